@@ -1,0 +1,34 @@
+import type { Fleet } from '../backends/fleet';
+import type { ConfigStore } from '../config/store';
+import type { CoreStatus } from '../contract/live';
+import type { Ledger } from '../ledger/ledger';
+import type { Budgets } from '../relay/budgets';
+import type { Router } from '../relay/router';
+import type { RunningRequests } from '../relay/running';
+import type { LiveEvents } from './live-events';
+
+/** What the admin routes work with. Each file takes the part that it needs. */
+export interface Services {
+  dataDir: string;
+  config: ConfigStore;
+  ledger: Ledger;
+  fleet: Fleet;
+  router: Router;
+  running: RunningRequests;
+  budgets: Budgets;
+  events: LiveEvents;
+  status(): CoreStatus;
+}
+
+/** Who is calling. A foreign Origin or an unknown Host never gets this far. */
+export interface AdminCaller {
+  /** `window` is the desktop app itself, which does not come through the port. */
+  via: 'window' | 'local' | 'remote';
+  address: string;
+}
+
+export interface AdminEnv {
+  Bindings: { caller: AdminCaller };
+  /** `actor` is set by the admin rule, for audit rows. */
+  Variables: { actor: string };
+}

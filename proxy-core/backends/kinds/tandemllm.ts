@@ -1,0 +1,10 @@
+import { type Kind, LOCAL_ENGINE, OPENAI_ROUTES } from './kind';
+
+export const tandemllm: Kind = {
+  ...LOCAL_ENGINE,
+  id: 'tandemllm',
+  label: 'TandemLLM',
+  routes: OPENAI_ROUTES,
+  needsUsageFlag: false,
+  hasOwnConductor: true,
+};

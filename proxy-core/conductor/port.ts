@@ -1,0 +1,58 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Target } from '../backends/target';
+import type { AttemptRecord, LedgerRow } from '../contract/ledger';
+import type { AnswerSink } from '../protocols/answer-sink';
+import type { Frame } from '../protocols/events';
+import type { Failure } from '../protocols/failure';
+
+/** How one request to the backend ended. */
+export interface Sent {
+  /** Undefined when the answer ended properly or was cut. */
+  failure: Failure | undefined;
+  /** Whether any frame was delivered. Until one is, a failure may still be retried or fall back. */
+  delivered: boolean;
+  /** Its outcome, counts and cost, as the request's row will hold them. */
+  attempt: AttemptRecord;
+}
+
+/** Receives the frames of one read. Returning `cut` closes the upstream at once. */
+export type FrameListener = (frames: readonly Frame[]) => 'cut' | undefined;
+
+export type ConductorColumns = Pick<
+  LedgerRow,
+  'profile' | 'profile_version' | 'conductor_mode' | 'conductor_acts' | 'conductor_hidden_tokens' | 'conductor_acted'
+>;
+
+/** One attempt at a chat turn, as the relay hands it over. Messages and Responses arrive already translated. */
+export interface Turn {
+  requestId: string;
+  user: string | null;
+  clientKind: string;
+  headers: IncomingHttpHeaders;
+  target: Target;
+  stream: boolean;
+  /** The chat request, ready to send. */
+  body: Buffer;
+  /** The client's own bytes, in its own protocol. */
+  clientBody: Buffer;
+  /** Whether the relay encodes the frames' events again. If not, the client gets their bytes. */
+  translated: boolean;
+  /**
+   * Sends through the relay's own admission, timeouts and meter, and never rejects. Every call after the first is
+   * recorded as a follow-up. Once the client has left, it fails with status 499 and sends nothing.
+   */
+  send(body: Buffer, listener: FrameListener): Promise<Sent>;
+  /** Takes chat frames. It drops a usage-only frame that the client did not ask for, and ends in the client's protocol. */
+  write: AnswerSink['write'];
+  /** Set these for the request's row. */
+  columns: ConductorColumns;
+}
+
+export interface Conductor {
+  /**
+   * Called only for a backend whose mode is not off. Resolves when the turn is settled, with the failure that
+   * should end it, if any; it never rejects. If the first request fails undelivered, write nothing and return that
+   * failure, so that the relay can retry or fall back.
+   */
+  conduct(turn: Turn): Promise<Failure | undefined>;
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+const usdPerMillion = z.number().min(0).max(100_000).nullable().default(null);
+
+const ratesSchema = z.strictObject({
+  input: usdPerMillion,
+  cached_input: usdPerMillion,
+  cache_write: usdPerMillion,
+  output: usdPerMillion,
+});
+
+export const priceSchema = ratesSchema.extend({
+  currency: z.literal('USD').default('USD'),
+  offpeak: ratesSchema.nullable().default(null),
+});
+
+/** USD per million tokens, which is also micros per token. */
+export type Rates = z.infer<typeof ratesSchema>;
+export type Price = z.infer<typeof priceSchema>;
+
+export interface PriceList {
+  as_of: string;
+  note: string;
+  providers: Record<string, Record<string, Price>>;
+}

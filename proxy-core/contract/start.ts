@@ -1,0 +1,26 @@
+/** The command line's say in a start. Each flag beats its variable. */
+export interface StartFlags {
+  dataDir?: string;
+  envFile?: string;
+  host?: string;
+  port?: number;
+  configDb?: string;
+  /** A path, or `off`. */
+  usageLedger?: string;
+  usageRetentionDays?: number;
+  /** A path, or `off`. */
+  conductorConfig?: string;
+  dashboardLogin?: boolean;
+  trustLoopback?: boolean;
+  verbose?: boolean;
+}
+
+/** The host's way to the master key in the OS keychain. Both calls reject when the keychain is out of reach. */
+export interface Keychain {
+  read(): Promise<string | null>;
+  /** Only the desktop app creates a key there. */
+  write?(key: string): Promise<void>;
+}
+
+/** A start that the user can mend: the message names the cause, and no stack is shown. */
+export class StartError extends Error {}
