@@ -18,6 +18,8 @@ export interface KindInfo {
   usual_port: number | null;
   /** Routes that the service has itself. */
   endpoints: Endpoint[];
+  /** Of those, the ones that may be missing or faulty. */
+  doubtful_endpoints: readonly Endpoint[];
   timeouts: TimeoutSeconds;
   /** Whether a price's `offpeak` block is ever applied. */
   has_offpeak: boolean;

@@ -5,5 +5,5 @@ export const generic: Kind = {
   id: 'generic',
   label: 'OpenAI-compatible',
   // Nothing is known of such a server beyond chat.
-  doubtfulRoutes: ['responses', 'messages'],
+  doubtfulRoutes: ['responses', 'messages', 'count_tokens'],
 };

@@ -32,14 +32,19 @@ export function kindOf(id: string): Kind {
   return kind;
 }
 
-export const KIND_INFOS: KindInfo[] = KINDS.map((kind) => ({
-  id: kind.id,
-  label: kind.label,
-  cloud: kind.cloud,
-  default_url: kind.defaultUrl,
-  usual_port: kind.usualPort,
-  endpoints: ENDPOINTS.filter((endpoint) => endpoint in kind.routes),
-  timeouts: kind.timeouts,
-  has_offpeak: kind.isOffPeak !== null,
-  can_continue: kind.continuation !== null,
-}));
+export function infoOf(kind: Kind): KindInfo {
+  return {
+    id: kind.id,
+    label: kind.label,
+    cloud: kind.cloud,
+    default_url: kind.defaultUrl,
+    usual_port: kind.usualPort,
+    endpoints: ENDPOINTS.filter((endpoint) => endpoint in kind.routes),
+    doubtful_endpoints: kind.doubtfulRoutes,
+    timeouts: kind.timeouts,
+    has_offpeak: kind.isOffPeak !== null,
+    can_continue: kind.continuation !== null,
+  };
+}
+
+export const KIND_INFOS = KINDS.map(infoOf);

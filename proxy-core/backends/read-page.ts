@@ -1,0 +1,40 @@
+import { type Link, pathOf } from './link';
+import { type NetworkFailure, timedOut } from './network-failure';
+import type { Upstream } from './upstream';
+
+export type PageResult = { status: number; location: string | undefined; text: string } | { failure: NetworkFailure };
+
+const MAX_PAGE_BYTES = 16 * 1024 * 1024;
+
+/** GETs one of a backend's own pages, bounded in size and in total time. Never rejects. */
+export function readPage(upstream: Upstream, link: Link, route: string, seconds: number): Promise<PageResult> {
+  return new Promise((resolve) => {
+    const { origin, headers } = link;
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let head = { status: 0, location: undefined as string | undefined };
+
+    const finish = (result: PageResult): void => {
+      clearTimeout(deadline);
+      call.close();
+      resolve(result);
+    };
+    const deadline = setTimeout(() => finish({ failure: timedOut(origin, 'first_byte', seconds) }), seconds * 1000);
+    const call = upstream.call(
+      { origin, path: pathOf(link.base, route), method: 'GET', headers, timeouts: link.timeouts },
+      {
+        head(status, { location }) {
+          head = { status, location };
+        },
+        data(chunk) {
+          chunks.push(chunk);
+          size += chunk.length;
+          if (size <= MAX_PAGE_BYTES) return;
+          const message = `${origin} sent a page of more than 16 MiB.`;
+          finish({ failure: { status: 502, code: 'answer_too_large', message, problem: 'other' } });
+        },
+        end: (failure) => finish(failure ? { failure } : { ...head, text: Buffer.concat(chunks).toString() }),
+      },
+    );
+  });
+}
