@@ -1,0 +1,21 @@
+import './shell/no-eval';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { Router } from 'wouter';
+import { queryClient } from './api/queries';
+import { App } from './shell/app';
+import { hashRouting } from './shell/hash-routing';
+import { followTheme } from './ui/theme';
+
+followTheme();
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <Router {...hashRouting}>
+        <App />
+      </Router>
+    </QueryClientProvider>
+  </StrictMode>,
+);

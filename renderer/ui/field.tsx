@@ -1,0 +1,112 @@
+import clsx from 'clsx';
+import { ChevronDown, Lock, Search } from 'lucide-react';
+import { type ComponentProps, createContext, type ReactNode, use, useId } from 'react';
+
+interface ControlProps {
+  id?: string;
+  disabled?: boolean;
+  'aria-invalid'?: boolean;
+  'aria-describedby'?: string;
+  'aria-labelledby'?: string;
+}
+
+const FieldContext = createContext<ControlProps>({});
+
+/** What ties a control to the label, message and lock of the field around it. */
+export const useFieldControl = (): ControlProps => use(FieldContext);
+
+export interface FieldProps {
+  label: ReactNode;
+  hint?: ReactNode;
+  error?: string | undefined;
+  /** The variable or flag that sets the value. */
+  lock?: string | null | undefined;
+  /** Puts the control to the right of the label, as suits a switch. */
+  inline?: boolean;
+  className?: string;
+}
+
+export function Field({ label, hint, error, lock, inline, className, children }: FieldProps & { children: ReactNode }) {
+  const id = useId();
+  const control = {
+    id,
+    disabled: Boolean(lock),
+    'aria-invalid': Boolean(error),
+    'aria-labelledby': `${id}-label`,
+    'aria-describedby': `${id}-note`,
+  };
+  return (
+    <div
+      className={clsx('grid min-w-0 content-start gap-x-6', inline ? 'grid-cols-[1fr_auto]' : 'grid-cols-1', className)}
+    >
+      <label id={`${id}-label`} htmlFor={id} className="justify-self-start font-medium">
+        {label}
+      </label>
+      <div className={inline ? 'row-span-2 self-center' : 'mt-1'}>
+        <FieldContext value={control}>{children}</FieldContext>
+      </div>
+      <div id={`${id}-note`} className={clsx('text-muted text-xs empty:hidden', !inline && 'mt-1')}>
+        {error ? (
+          <span role="alert" className="text-bad">
+            {error}
+          </span>
+        ) : lock ? (
+          <LockedBy variable={lock} />
+        ) : (
+          hint
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function LockedBy({ variable }: { variable: string }) {
+  return (
+    <span className="text-muted text-xs [overflow-wrap:anywhere]">
+      <Lock aria-hidden className="-mt-0.5 mr-1 inline size-3" />
+      Set by <code className="text-[0.6875rem]">{variable}</code>
+    </span>
+  );
+}
+
+const CONTROL =
+  'w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-ink placeholder:text-faint focus-visible:-outline-offset-1 disabled:cursor-not-allowed disabled:border-line disabled:bg-sunken disabled:text-muted aria-invalid:border-bad aria-invalid:outline-bad';
+
+export function Input({ className, ...props }: ComponentProps<'input'>) {
+  const control = useFieldControl();
+  return (
+    <input autoComplete="off" spellCheck={false} {...control} {...props} className={clsx(CONTROL, 'h-8', className)} />
+  );
+}
+
+export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
+  const control = useFieldControl();
+  return (
+    <textarea
+      rows={3}
+      spellCheck={false}
+      {...control}
+      {...props}
+      className={clsx(CONTROL, 'block py-1.5', className)}
+    />
+  );
+}
+
+/** The platform's own select; give it `<option>` children. `className` sizes the whole. */
+export function Select({ className, ...props }: ComponentProps<'select'>) {
+  return (
+    <div className={clsx('relative min-w-0', className)}>
+      <select {...useFieldControl()} {...props} className={clsx(CONTROL, 'h-8 appearance-none truncate pr-7')} />
+      <ChevronDown aria-hidden className="pointer-events-none absolute top-2.25 right-2 size-3.5 text-muted" />
+    </div>
+  );
+}
+
+export function SearchInput({ label, className, ...props }: ComponentProps<'input'> & { label: string }) {
+  return (
+    <div className={clsx('relative', className)}>
+      <Search aria-hidden className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
+      <Input type="search" aria-label={label} placeholder={label} className="pl-8" {...props} />
+    </div>
+  );
+}
