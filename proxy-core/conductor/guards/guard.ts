@@ -62,6 +62,8 @@ export interface Guard {
   ships: 'shadow' | 'on';
   /** Starts watching one stream. After its first finding, the watcher is not called again. */
   watch?(facts: TurnFacts): Watcher;
+  /** Starts reading one stream's text. Says after each piece how many of the last characters a repair may replace. */
+  hold?(facts: TurnFacts): (text: string) => number;
   /** Judges an answer that has ended. */
   check?(answer: Answer, facts: TurnFacts): Finding | undefined;
 }

@@ -1,0 +1,80 @@
+import { isDeepStrictEqual } from 'node:util';
+import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
+import { regenerate } from './calls/regenerate';
+import type { Call, Guard } from './guard';
+import { messageText } from './turn-facts';
+
+const POLL_SECONDS = 10;
+const SLEEP = /\b(?:sleep|start-sleep(?: -s\w*)?) (\d+(?:\.\d+)?)([mh]?)/gi;
+const WAITS = /wait|sleep|delay|poll|yield|interval|duration|seconds/i;
+/** Codex heads each result with lines that differ on every run. */
+const RUN_DETAILS = /^(?:Chunk ID|Wall time):.*$/gm;
+/** Claude Code and Qwen Code add these between results. No person spoke. */
+const REMINDERS = /<system-reminder>.*?<\/system-reminder>/gs;
+
+/** The calls of one assistant message, and what they returned. */
+interface Round {
+  calls: unknown[];
+  results: string[];
+}
+
+/** Objects to a third identical call in a row, when the first two returned the same. */
+export const repeatedCall: Guard = {
+  id: 'repeated-call',
+  title: 'Repeated call',
+  task: 'C3',
+  group: 'tools',
+  ships: 'on',
+  check({ calls }, { messages }) {
+    const [last, before] = lastTwoRounds(messages);
+    if (!last || last.results.length === 0 || !isDeepStrictEqual(last, before)) return;
+    const again = calls.slice(0, last.calls.length);
+    if (!isDeepStrictEqual(again.map(identity), last.calls) || again.some(isPoll)) return;
+    return regenerate(calls, (call) => {
+      if (!again.includes(call)) return;
+      return {
+        rule: 'third_identical',
+        evidence: `This is the third identical call to ${call.name} in a row, and the first two returned the same.`,
+        advice: 'Use the result that you have, try something else, or tell the user what blocks you.',
+      };
+    });
+  },
+};
+
+/** Newest first, and only since the user last spoke. */
+function lastTwoRounds(messages: readonly JsonObject[]): Round[] {
+  const rounds: Round[] = [];
+  let results: string[] = [];
+  for (const message of [...messages].reverse()) {
+    const text = messageText(message);
+    if (rounds.length === 2 || (message.role === 'user' && !isReminder(text))) break;
+    if (message.role === 'tool') results.push(text.replace(RUN_DETAILS, ''));
+    if (message.role !== 'assistant') continue;
+    rounds.push({ calls: asArray(message.tool_calls).map(pastIdentity), results });
+    results = [];
+  }
+  return rounds;
+}
+
+const isReminder = (text: string) => text !== '' && text.replace(REMINDERS, '').trim() === '';
+
+/** Equal for calls that differ only in spacing or the order of keys. */
+function identity(call: Pick<Call, 'name' | 'arguments'>): unknown {
+  return [call.name, parseObject(call.arguments) ?? call.arguments];
+}
+
+function pastIdentity(call: unknown): unknown {
+  const called = asObject(asObject(call).function ?? asObject(call).custom);
+  return identity({ name: asString(called.name), arguments: asString(called.arguments ?? called.input) });
+}
+
+/** A call that waits is meant to be repeated. */
+function isPoll(call: Call): boolean {
+  const slept = [...call.arguments.matchAll(SLEEP)].map(([, amount, unit]) => Number(amount) * (unit ? 60 : 1));
+  const waited = Object.entries(parseObject(call.arguments) ?? {})
+    .filter(
+      ([key]) => WAITS.test(key) || (/timeout|^ms$/i.test(key) && (WAITS.test(call.name) || /output/i.test(call.name))),
+    )
+    .map(([key, amount]) => Number(amount) / (/ms$|milli/i.test(key) ? 1000 : 1));
+  return [...slept, ...waited].some((seconds) => seconds >= POLL_SECONDS);
+}

@@ -1,0 +1,37 @@
+import { CallScanner } from './calls/call-scanner';
+import { endedWithoutCall } from './empty-turn';
+import type { Guard } from './guard';
+import { textsOf } from './turn-facts';
+import { opening } from './wording';
+
+/** Recovers the calls that an engine's parser missed and passed on as the end of the text. */
+export const textCall: Guard = {
+  id: 'text-call',
+  title: 'Call written as text',
+  task: 'C4',
+  group: 'tools',
+  ships: 'on',
+  hold({ tools }) {
+    const scanner = new CallScanner(tools);
+    return (text) => scanner.add(text);
+  },
+  check(answer, facts) {
+    if (!endedWithoutCall(answer, facts)) return;
+    const scanner = new CallScanner(facts.tools);
+    const start = answer.text.length - scanner.add(answer.text);
+    const calls = scanner.end();
+    if (calls.length === 0) return;
+    const written = answer.text.slice(start).trim();
+    // A call that a user or a file wrote first is a quotation, and running it would let any file give orders.
+    const quoted = unspaced(written);
+    if (textsOf(facts, 'user', 'tool').some((text) => unspaced(text).includes(quoted))) return;
+    return {
+      rule: 'written_as_text',
+      evidence: `The model wrote its call to ${calls.map(({ name }) => name).join(' and ')} as text.`,
+      excerpt: opening(written),
+      remedy: { type: 'repair', text: answer.text.slice(0, start), calls },
+    };
+  },
+};
+
+const unspaced = (text: string) => text.replace(/\s+/g, '');
