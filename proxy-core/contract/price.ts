@@ -23,3 +23,10 @@ export interface PriceList {
   note: string;
   providers: Record<string, Record<string, Price>>;
 }
+
+/** Also finds a dated snapshot, such as `claude-sonnet-4-5-20250929`, under its model's name. */
+export function listPriceOf(list: PriceList, kind: string, model: string): Price | null {
+  const prices = list.providers[kind] ?? {};
+  const name = [model, model.replace(/-(\d{8}|\d{4}-\d\d-\d\d|latest)$/, '')].find((id) => Object.hasOwn(prices, id));
+  return name === undefined ? null : (prices[name] ?? null);
+}

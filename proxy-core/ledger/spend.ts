@@ -1,0 +1,20 @@
+import type { Spend } from '../contract/ledger';
+import type { Database } from '../storage/sqlite';
+import type { Share } from './batch';
+import { historyOf, Rollups } from './rollups';
+import { quarterOf } from './spans';
+
+/** What is stored, and what still waits to be: a ledger that cannot be written must not open a budget again. */
+export function spendSince(db: Database | undefined, since_ms: number, waiting: Share[]): Spend {
+  const history = db && historyOf(db);
+  const stored = history ? new Rollups(db, {}).bySlice({ from_ms: since_ms, to_ms: history.to_ms }) : [];
+  const parts = [...stored, ...waiting.filter(({ quarter }) => quarter >= quarterOf(since_ms))];
+  const sumBy = (key: 'client_id' | 'backend') => {
+    const sums = new Map<string, number>();
+    for (const { slice, tally } of parts) {
+      if (tally.budget_micros) sums.set(slice[key], (sums.get(slice[key]) ?? 0) + tally.budget_micros);
+    }
+    return Object.fromEntries(sums);
+  };
+  return { by_client_id: sumBy('client_id'), by_backend: sumBy('backend') };
+}

@@ -1,0 +1,60 @@
+// Writes resources/prices.json from the data inside @pydantic/genai-prices. After updating that package, run:
+//   npx tsx scripts/list-prices.ts <the package's release date, YYYY-MM-DD>
+import { writeFileSync } from 'node:fs';
+import { calcPrice, findProvider, type MatchLogic, type ModelInfo, type ModelPrice } from '@pydantic/genai-prices';
+import { z } from 'zod';
+import type { Price, PriceList, Rates } from '../proxy-core/contract/price';
+
+const FILE = 'resources/prices.json';
+const KINDS = ['openai', 'anthropic', 'deepseek', 'openrouter'];
+/** In UTC. An off-peak price is taken only from a model that follows the hours which the relay applies. */
+const PEAK_HOUR = '02';
+const OFFPEAK_HOURS = ['05', '12', '20'];
+const NOTE =
+  'List prices in USD per million tokens, from @pydantic/genai-prices (MIT). Surcharges for long prompts, one-hour ' +
+  "cache writes, audio, images and web searches are left out. Check the provider's page before you bill anyone.";
+
+const asOf = z.iso.date('Give the date of the prices as YYYY-MM-DD').parse(process.argv[2]);
+
+function ratesAt(kind: string, model: ModelInfo, hour: string): Rates {
+  const provider = { id: kind, name: kind, api_pattern: '', models: [{ ...model, match: { equals: model.id } }] };
+  const timestamp = new Date(`${asOf}T${hour}:00:00Z`);
+  const prices: ModelPrice = calcPrice({}, model.id, { provider, timestamp })?.model_price ?? {};
+  const base = (price: ModelPrice['input_mtok']) => (typeof price === 'object' ? price.base : (price ?? null));
+  const free = model.id.endsWith(':free') ? 0 : null;
+  return {
+    input: base(prices.input_mtok) ?? free,
+    cached_input: base(prices.cache_read_mtok),
+    cache_write: base(prices.cache_write_mtok),
+    output: base(prices.output_mtok) ?? (model.id.includes('embedding') ? 0 : free),
+  };
+}
+
+function priceOf(kind: string, model: ModelInfo): Price | null {
+  const peak = ratesAt(kind, model, PEAK_HOUR);
+  if (peak.input === null || peak.output === null) return null;
+  const quiet = OFFPEAK_HOURS.map((hour) => ratesAt(kind, model, hour));
+  const offpeak = kind === 'deepseek' && quiet.every(({ input }) => input !== peak.input) ? quiet[0] : null;
+  return { ...peak, currency: 'USD', offpeak: offpeak ?? null };
+}
+
+function namesIn(match: MatchLogic): string[] {
+  if ('or' in match) return match.or.flatMap(namesIn);
+  if ('starts_with' in match) return [match.starts_with];
+  return 'equals' in match ? [match.equals] : [];
+}
+
+function pricesOf(kind: string): Record<string, Price> {
+  const entries = (findProvider({ providerId: kind })?.models ?? []).flatMap((model) => {
+    const price = priceOf(kind, model);
+    return price ? [model.id, ...namesIn(model.match)].map((name) => [name, price] as const) : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+const list: PriceList = {
+  as_of: asOf,
+  note: NOTE,
+  providers: Object.fromEntries(KINDS.map((kind) => [kind, pricesOf(kind)])),
+};
+writeFileSync(FILE, `${JSON.stringify(list, null, 2)}\n`);
