@@ -63,8 +63,16 @@ export const userFieldsSchema = z.strictObject({
 });
 export type UserFields = z.infer<typeof userFieldsSchema>;
 
+const hostSchema = z
+  .string()
+  .trim()
+  .refine(
+    (host) => z.union([z.ipv6(), z.hostname()]).safeParse(host).success,
+    'Use an address such as 127.0.0.1 or 0.0.0.0, without a port',
+  );
+
 export const settingsSchema = z.strictObject({
-  host: z.string().trim().min(1).default('127.0.0.1'),
+  host: hostSchema.default('127.0.0.1'),
   port: z.int().min(0).max(65_535).default(8484),
   retention_days: z.int().min(1).max(36_500).default(400),
 });

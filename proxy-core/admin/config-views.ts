@@ -1,0 +1,87 @@
+import { notFound } from '../config/errors';
+import { backendLocks, modelLocks } from '../config/locks';
+import { environmentRules } from '../config/overlay';
+import { ONLY } from '../config/records';
+import { environmentUsers, publicBackend } from '../config/snapshot';
+import type { ConfigStore } from '../config/store';
+import { type Backend, modelSettingsSchema } from '../contract/config';
+import type { BackendView, ConfigView, ModelView, RuleView, UserView } from '../contract/config-api';
+import type { Services } from './services';
+
+export type ConfigServices = Pick<Services, 'config' | 'fleet' | 'router'>;
+
+const DEFAULT_MODEL_SETTINGS = modelSettingsSchema.parse({});
+
+export function configView(services: ConfigServices): ConfigView {
+  const { config } = services;
+  return {
+    backends: backendViews(services),
+    rules: ruleViews(config),
+    rules_version: config.versionOf('rules', ONLY),
+    users: userViews(config),
+    settings: settingsView(config),
+    kinds: config.kinds,
+    setup_needed: config.snapshot.backends.length === 0,
+    key_source: config.keySource,
+  };
+}
+
+export function backendViews(services: ConfigServices): BackendView[] {
+  return services.config.snapshot.backends.map(({ id }) => backendView(services, id));
+}
+
+export function backendView(services: ConfigServices, id: string): BackendView {
+  const { config, fleet } = services;
+  const backend = config.snapshot.backends.find((candidate) => candidate.id === id) ?? notFound(`backend "${id}"`);
+  return {
+    ...publicBackend(backend, config.records, config.startup.environment),
+    version: config.versionOf('backend', id),
+    locks: backendLocks(config.startup.environment, id),
+    health: fleet.health(id),
+    model_rows: modelViews(services, backend),
+  };
+}
+
+function modelViews({ config, fleet, router }: ConfigServices, backend: Backend): ModelView[] {
+  const discovered = new Map(fleet.discovered(backend.id).map((model) => [model.id, model]));
+  const served = backend.models_mode === 'discover' ? discovered.keys() : [];
+  return [...new Set([...backend.models, ...served, ...backend.model_settings.keys()])].map((id) => ({
+    id,
+    ...(backend.model_settings.get(id) ?? DEFAULT_MODEL_SETTINGS),
+    listed_as: router.listedAs(backend.id, id),
+    discovered: discovered.has(id),
+    discovered_context_length: discovered.get(id)?.context_length ?? null,
+    locks: modelLocks(config.startup.environment, `${backend.id}/${id}`),
+  }));
+}
+
+export function ruleViews({ snapshot, startup }: ConfigStore): RuleView[] {
+  const fixed = environmentRules(startup.environment);
+  return snapshot.rules.map((rule, index) => ({ ...rule, variable: fixed[index]?.variable ?? null }));
+}
+
+export function userViews(config: ConfigStore): UserView[] {
+  const fixed = environmentUsers(config.startup.environment).map((user) => ({
+    ...user,
+    created_ms: null,
+    variable: 'TANDEM_API_KEYS',
+  }));
+  const stored = [...config.records.user].map(([id, user]) => ({ id, ...user, variable: null }));
+  return [...fixed, ...stored].map(({ key_sha256, ...user }) => ({
+    ...user,
+    client_id: `k:${key_sha256.slice(0, 12)}`,
+    version: config.versionOf('user', user.id),
+  }));
+}
+
+export function userView(config: ConfigStore, id: string): UserView {
+  return userViews(config).find((user) => user.id === id) ?? notFound(`user "${id}"`);
+}
+
+export function settingsView(config: ConfigStore): ConfigView['settings'] {
+  return {
+    ...config.snapshot.settings,
+    version: config.versionOf('settings', ONLY),
+    locks: config.startup.settingLocks,
+  };
+}

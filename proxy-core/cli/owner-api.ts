@@ -1,0 +1,24 @@
+import { findOwner, type Owner } from '../config/owner';
+import { readStartup } from '../config/startup';
+import { StartError, type StartFlags } from '../contract/start';
+
+export type ApiCall = (path: string, init?: RequestInit) => Promise<Response>;
+
+/** Runs `use` against the admin API of the data folder's owner, or `withoutOwner` when none is running. */
+export async function withApi<T>(
+  flags: StartFlags,
+  use: (call: ApiCall) => Promise<T>,
+  withoutOwner?: () => Promise<T>,
+): Promise<T> {
+  const { dataDir } = readStartup(flags, process.env);
+  const owner = await findOwner(dataDir);
+  if (owner) return use((path, init) => callOwner(owner, path, init));
+  if (withoutOwner) return withoutOwner();
+  throw new StartError(`Tandem Dash is not running on ${dataDir}. Start the app or \`tandem-dash serve\` first.`);
+}
+
+function callOwner({ origin, token }: Owner, path: string, init?: RequestInit): Promise<Response> {
+  const headers = new Headers(init?.headers);
+  headers.set('authorization', `Bearer ${token}`);
+  return fetch(origin + path, { ...init, headers });
+}

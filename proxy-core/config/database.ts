@@ -1,0 +1,114 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AuditRow } from '../contract/config-api';
+import { openOwnDatabase } from '../storage/own-database';
+import type { Database } from '../storage/sqlite';
+import { backendOf, copyOf, RECORD_SCHEMAS, RECORD_TYPES, type Records, type RecordType } from './records';
+
+const FORMAT = {
+  name: 'the config database',
+  applicationId: 0x54_44_43_46, // "TDCF"
+  migrations: [
+    `CREATE TABLE records (
+       position INTEGER PRIMARY KEY,
+       type TEXT NOT NULL,
+       id TEXT NOT NULL,
+       version INTEGER NOT NULL,
+       data TEXT NOT NULL,
+       UNIQUE (type, id)
+     ) STRICT;
+     CREATE TABLE audit (
+       id INTEGER PRIMARY KEY AUTOINCREMENT,
+       ts_ms INTEGER NOT NULL,
+       actor TEXT NOT NULL,
+       action TEXT NOT NULL,
+       subject TEXT NOT NULL,
+       fields TEXT NOT NULL
+     ) STRICT;`,
+  ],
+};
+
+type Fields = Readonly<Record<string, unknown>>;
+
+/** `config.db`. A record's version is the id of its latest audit row, so it is never used twice. */
+export class ConfigDatabase {
+  private readonly db: Database;
+
+  constructor(path: string) {
+    this.db = openOwnDatabase(path, FORMAT);
+    // Changes are rare, and one that was acknowledged must survive a power cut.
+    this.db.pragma('synchronous = FULL');
+    this.db.pragma('secure_delete = ON');
+  }
+
+  load(): Records {
+    const records = copyOf();
+    const select = this.db.prepare<[], { type: RecordType; id: string; data: string }>(
+      'SELECT type, id, data FROM records ORDER BY position',
+    );
+    for (const { type, id, data } of select.all()) {
+      const ofType: Map<string, Fields> = records[type];
+      ofType.set(id, RECORD_SCHEMAS[type].parse(JSON.parse(data)));
+    }
+    return records;
+  }
+
+  /** Writes what differs, with an audit row each, in one transaction. */
+  save(before: Records, after: Records, actor: string): void {
+    this.db.transaction(() => {
+      for (const type of RECORD_TYPES) {
+        for (const id of new Set([...before[type].keys(), ...after[type].keys()])) {
+          const [old, next] = [before[type].get(id), after[type].get(id)];
+          if (!isDeepStrictEqual(old, next)) this.write(type, id, old, next, actor);
+        }
+      }
+    })();
+  }
+
+  versionOf(type: RecordType, id: string): number {
+    const select = this.db.prepare<string[], number>('SELECT version FROM records WHERE type = ? AND id = ?');
+    return select.pluck().get(type, id) ?? 0;
+  }
+
+  /** Newest first. */
+  audit(limit: number, beforeId = Number.MAX_SAFE_INTEGER): AuditRow[] {
+    return this.db
+      .prepare<number[], Omit<AuditRow, 'fields'> & { fields: string }>(
+        'SELECT * FROM audit WHERE id < ? ORDER BY id DESC LIMIT ?',
+      )
+      .all(beforeId, limit)
+      .map((row) => ({ ...row, fields: JSON.parse(row.fields) }));
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  private write(type: RecordType, id: string, old: Fields | undefined, next: Fields | undefined, actor: string): void {
+    const run = (sql: string, ...values: unknown[]) => this.db.prepare(sql).run(values);
+    const { action, subject, fields } = describeChange(type, id, old, next);
+    const version = run(
+      'INSERT INTO audit (ts_ms, actor, action, subject, fields) VALUES (?, ?, ?, ?, ?)',
+      ...[Date.now(), actor, action, subject, JSON.stringify(fields)],
+    ).lastInsertRowid;
+    if (next) {
+      run(
+        `INSERT INTO records (type, id, version, data) VALUES (?, ?, ?, ?)
+         ON CONFLICT (type, id) DO UPDATE SET version = excluded.version, data = excluded.data`,
+        ...[type, id, version, JSON.stringify(next)],
+      );
+    } else run('DELETE FROM records WHERE type = ? AND id = ?', type, id);
+    // A model is edited as part of its backend, under the backend's version.
+    if (type === 'model')
+      run("UPDATE records SET version = ? WHERE type = 'backend' AND id = ?", version, backendOf(id));
+  }
+}
+
+function describeChange(type: RecordType, id: string, old: Fields | undefined, next: Fields | undefined) {
+  // Models, rules and settings have defaults before their first record is written.
+  const defaults = type === 'model' || type === 'settings' ? RECORD_SCHEMAS[type].parse({}) : undefined;
+  const before: Fields | undefined = old ?? defaults ?? (type === 'rules' ? {} : undefined);
+  const verb = next ? (before ? 'update' : 'create') : 'delete';
+  const subjects = { backend: id, model: id, user: String((next ?? old)?.label), rules: 'rules', settings: 'settings' };
+  const fields = Object.keys(next ?? {}).filter((field) => !isDeepStrictEqual(before?.[field] ?? null, next?.[field]));
+  return { action: `${type}.${verb}`, subject: subjects[type], fields };
+}

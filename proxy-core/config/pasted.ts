@@ -1,0 +1,59 @@
+import { isIP } from 'node:net';
+import { z } from 'zod';
+import type { KindInfo } from '../contract/kind';
+import { ConfigError } from './errors';
+
+const PLACEHOLDER = /^<.*>$|\.\.\.|…|^\$\{?\w+\}?$|^(\w+-)?(x{8,}|your[-_].*key.*|change[-_]?me.*)$/i;
+const PASTED_ROUTE = /\/(chat\/completions|completions|embeddings|responses|messages|models)$/;
+const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|lan|internal|home\.arpa)$/;
+
+/** Drops what comes along with a copy: spaces, zero-width characters and a pair of quotes. */
+function unwrap(text: string): string {
+  return text
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .replace(/^["'`“‘](.*)["'`”’]$/s, '$1')
+    .trim();
+}
+
+/** No message repeats the value, since it may be a real key. */
+export const pastedKeySchema = z
+  .string()
+  .max(8192)
+  .transform((text) => unwrap(unwrap(text).replace(/^(authorization:\s*)?bearer\s+/i, '')))
+  .refine((key) => !PLACEHOLDER.test(key), { error: 'This is a placeholder. Put the real key in', abort: true })
+  .refine((key) => /^[!-~]*$/.test(key), 'A key has no spaces, line breaks or non-ASCII characters. Copy it again');
+
+/** The base URL that routes are appended to, without a final slash. Blank means the kind's own. */
+export function baseUrl(pasted: string, kind: KindInfo): string {
+  const text = unwrap(pasted).replace(/^<(.*)>$/, '$1') || kind.default_url;
+  if (!text) throw badUrl(`Give the server's URL, such as http://127.0.0.1:${kind.usual_port ?? 8000}/v1.`);
+  const url = parse(text);
+  if (url.username || url.password) throw badUrl('A URL cannot hold a user name or password. Use the key field.');
+  if (url.search) throw badUrl('A base URL cannot have a query (the part from "?").');
+
+  const path = url.pathname.replace(/\/+$/, '').replace(PASTED_ROUTE, '');
+  if (path) return url.origin + path;
+  return kind.default_url?.startsWith(`${url.origin}/`) ? kind.default_url : `${url.origin}/v1`;
+}
+
+function parse(text: string): URL {
+  const hasScheme = /^https?:\/\//i.test(text);
+  const candidate = hasScheme ? text : `http://${text}`;
+  if (/\s/.test(text) || (!hasScheme && /:\/|^https?\b[:/]|^\//i.test(text)) || !z.url().safeParse(candidate).success) {
+    throw badUrl('This is not an http:// or https:// URL.');
+  }
+  const url = new URL(candidate);
+  // Guessing http for a public name would send its key in the clear.
+  const isPublic = !isIP(url.hostname) && !PRIVATE_NAME.test(url.hostname);
+  if (!hasScheme && (url.port === '443' || (isPublic && !/:\d/.test(text)))) url.protocol = 'https:';
+  return url;
+}
+
+function badUrl(message: string): ConfigError {
+  return new ConfigError(message, { field: 'url' });
+}
+
+export function originOf(url: string): string {
+  return new URL(url).origin;
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { backendFieldsSchema, backendIdSchema, settingsSchema } from '../contract/config';
+import { MODES } from '../contract/switches';
+import { masterKeySchema } from './master-key';
+import { pastedKeySchema } from './pasted';
+import * as syntax from './variable-syntax';
+
+// Every variable, keyed by the end of its name. The table in the docs is generated from these descriptions.
+
+const { text, word, number, toggle, list } = syntax;
+const setting = settingsSchema.shape;
+const field = backendFieldsSchema.shape;
+
+/** Accepted and checked so that existing env files start, though nothing reads them yet. */
+export const NO_EFFECT_YET = 'No effect yet.';
+
+export const GLOBAL_VARIABLES = z
+  .object({
+    data_dir: text.describe('The data folder. Default `~/.tandemllm`.'),
+    host: text.pipe(setting.host.unwrap()).describe('The address to listen on. Default `127.0.0.1`.'),
+    port: number.pipe(setting.port.unwrap()).describe('The port; 0 takes a free one. Default 8484.'),
+    config_db: text.describe('The config database. Default `config.db` in the data folder.'),
+    usage_ledger: text.describe(
+      'The ledger, or `off` to keep usage in memory. Default `ledger.db` in the data folder.',
+    ),
+    usage_retention_days: number
+      .pipe(setting.retention_days.unwrap())
+      .describe('Days that request rows are kept. Default 400.'),
+    conductor: text.describe("The conductor's folder, or `off`. Default `conductor` in the data folder."),
+    backends: word
+      .pipe(list)
+      .pipe(z.array(backendIdSchema))
+      .describe('Comma-separated ids of the backends that variables describe.'),
+    api_keys: syntax.userKeys.describe('User keys as `label:key,…`, each of 16 characters or more. Never stored.'),
+    secrets_key: masterKeySchema.describe('The master key: base64 of 32 bytes.'),
+    admin_token: syntax.password.describe('The admin password, which lets other machines use the admin API.'),
+    dashboard_login: toggle.describe('`on` makes local callers sign in too. Needs the admin password.'),
+    trust_loopback: toggle.describe('`off` treats nobody as local, for use behind a reverse proxy.'),
+    allowed_hosts: list.pipe(z.array(syntax.hostName)).describe('More names that the `Host` header may carry.'),
+    allowed_origins: list.pipe(z.array(syntax.origin)).describe('Web origins that may call the relay routes.'),
+    collect_token: pastedKeySchema.describe(`The engine plugin's token. ${NO_EFFECT_YET}`),
+    collect_url: syntax.httpUrl.describe(`Where the engine plugin reports. ${NO_EFFECT_YET}`),
+    collect_base: syntax.httpUrl.describe(`The proxy's address, for a launched engine. ${NO_EFFECT_YET}`),
+  })
+  .partial();
+
+export const BACKEND_FIELD_VARIABLES = z
+  .object({
+    kind: word.describe('The kind, such as `ollama`, `vllm` or `openai`. Needed for a new backend.'),
+    url: text.describe('The base URL. A cloud kind fills in its own.'),
+    key: pastedKeySchema.describe('The API key. Never stored.'),
+    label: text.pipe(field.label.unwrap()).describe('A name of up to 80 characters.'),
+    enabled: toggle.describe('`off` refuses its requests.'),
+    models_mode: word
+      .pipe(field.models_mode.unwrap())
+      .describe('`discover` (default) adds the listed models to those found; `list` serves them alone.'),
+    models: list.pipe(field.models.unwrap()).describe('Comma-separated model ids.'),
+    fallback: list.pipe(field.fallback.unwrap()).describe('Up to 8 of `backend` or `backend/model`.'),
+    max_inflight: syntax.limit
+      .pipe(field.max_inflight.unwrap())
+      .describe('Requests at once, 1 to 4096. Empty, `none`, `off` or `unlimited` is no cap.'),
+    inject_usage: toggle.describe('`off` stops asking streams for their usage.'),
+    timeout_connect: number.pipe(field.timeout_connect.unwrap().unwrap()).describe('Seconds, 0.1 to 120.'),
+    timeout_first_byte: number.pipe(field.timeout_first_byte.unwrap().unwrap()).describe('Seconds, 1 to 3600.'),
+    timeout_idle: number.pipe(field.timeout_idle.unwrap().unwrap()).describe('Seconds between frames, 1 to 3600.'),
+    protocols: word
+      .pipe(field.protocols.unwrap())
+      .describe('How Messages and Responses reach it: `auto` (default), `native` or `translate`.'),
+    harness: word.pipe(field.harness.unwrap()).describe('The conductor: `off` (default), `shadow` or `on`.'),
+    harness_profile: text
+      .pipe(field.harness_profile.unwrap())
+      .describe('A conductor profile. Empty chooses by client.'),
+  })
+  .partial();
+
+export const BACKEND_FUTURE_VARIABLES = z
+  .object({
+    writer: word
+      .pipe(z.enum(['auto', ...MODES]))
+      .describe(`The memory writer: \`auto\`, \`off\`, \`shadow\` or \`on\`. ${NO_EFFECT_YET}`),
+    writer_usd_day: number.describe(`The writer's USD a day. ${NO_EFFECT_YET}`),
+    writer_runs_day: number.pipe(z.int()).describe(`The writer's runs a day. ${NO_EFFECT_YET}`),
+    writer_prompt_tokens: number.pipe(z.int()).describe(`The writer's largest prompt. ${NO_EFFECT_YET}`),
+    host: word
+      .pipe(z.enum(['auto', 'same', 'exporter', 'off']))
+      .describe(`Where its machine is read: \`auto\`, \`same\`, \`exporter\` or \`off\`. ${NO_EFFECT_YET}`),
+    host_url: syntax.httpUrl.describe(`Its node_exporter. ${NO_EFFECT_YET}`),
+    host_dcgm_url: syntax.httpUrl.describe(`Its DCGM exporter. ${NO_EFFECT_YET}`),
+  })
+  .partial();
+
+export const NUMBERED_VARIABLES = {
+  route: syntax.route.describe('A routing rule, `glob=backend`. These come first, in the order of `<n>`.'),
+  price: syntax.modelPrice.describe('`backend/model=input,cached,output[,cache write]` in USD per million tokens.'),
+  offpeak: syntax.rates.describe('The numbers alone, for off-peak hours. Needs `TANDEM_PRICE_<n>`.'),
+};
+
+export const globalVariable = (name: string) => `TANDEM_${name.toUpperCase()}`;
+export const backendVariable = (id: string, name: string) =>
+  globalVariable(`backend_${id.replaceAll('-', '_')}_${name}`);
