@@ -15,6 +15,11 @@ export interface ChatDialect {
   effortFields(request: { effort: Effort; model: string; hasTools: boolean }): Record<string, unknown>;
   /** Fields that this model refuses whatever their value. */
   refusedFields(model: string): readonly string[];
+  /** Fields without which this model refuses tools. */
+  fieldsForTools?(model: string): Record<string, unknown>;
+  /** Whether a message may hold a `file` part, such as a PDF. */
+  readsFiles?: boolean;
+  maxCallIdLength?: number;
 }
 
 export type Effort = 'off' | 'low' | 'medium' | 'high' | 'xhigh';
@@ -25,6 +30,8 @@ export interface TranslationTarget {
   dialect: ChatDialect;
   /** Whether to ask a stream for its usage frame. */
   askUsage: boolean;
+  /** The fields that make the backend continue a final assistant message, where it can. */
+  continuation?: Record<string, unknown> | null;
 }
 
 /** Writes one answer in the client's protocol. Each call returns the text to send now, which may be empty. */
