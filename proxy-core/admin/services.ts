@@ -3,6 +3,7 @@ import type { ConfigStore } from '../config/store';
 import type { CoreStatus } from '../contract/live';
 import type { Ledger } from '../ledger/ledger';
 import type { Budgets } from '../relay/budgets';
+import type { Relay } from '../relay/relay';
 import type { Router } from '../relay/router';
 import type { RunningRequests } from '../relay/running';
 import type { LiveEvents } from './live-events';
@@ -13,6 +14,7 @@ export interface Services {
   config: ConfigStore;
   ledger: Ledger;
   fleet: Fleet;
+  relay: Relay;
   router: Router;
   running: RunningRequests;
   budgets: Budgets;

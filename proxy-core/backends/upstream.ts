@@ -77,11 +77,12 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
     this.startTimer();
   }
 
-  /** Stops reading, and stops the clock: the silence is ours. */
-  pause(): void {
-    if (this.over) return;
+  /** Stops reading, and stops the clock: the silence is ours. False when there was nothing to stop. */
+  pause(): boolean {
+    if (this.over || this.controller?.paused) return false;
     this.controller?.pause();
     this.startTimer();
+    return true;
   }
 
   resume(): void {
@@ -99,9 +100,9 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    if (this.over) return controller.abort(new Error('Closed by the proxy'));
     this.phase = 'first_byte';
-    if (this.timer) this.startTimer();
+    if (this.over) controller.abort(new Error('Closed by the proxy'));
+    else if (this.timer) this.startTimer();
   }
 
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {

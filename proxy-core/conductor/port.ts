@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Target } from '../backends/target';
 import type { AttemptRecord, LedgerRow } from '../contract/ledger';
-import type { AnswerSink } from '../protocols/answer-sink';
 import type { Frame } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
 
@@ -43,7 +42,7 @@ export interface Turn {
    */
   send(body: Buffer, listener: FrameListener): Promise<Sent>;
   /** Takes chat frames. It drops a usage-only frame that the client did not ask for, and ends in the client's protocol. */
-  write: AnswerSink['write'];
+  write(frames: readonly Frame[]): void;
   /** Set these for the request's row. */
   columns: ConductorColumns;
 }

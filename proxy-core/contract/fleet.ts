@@ -41,3 +41,10 @@ export interface RouteExplanation {
   /** The first choice, then its fallbacks. */
   targets: { backend: string; model: string; enabled: boolean }[];
 }
+
+export interface TestMessageResult {
+  ok: boolean;
+  text: string;
+  error: string | null;
+  total_ms: number;
+}

@@ -27,7 +27,7 @@ export interface BudgetStatus extends Budget {
   resets_ms: number;
 }
 
-/** The answer of `GET /v1/status`, and of `/health` for a caller that may use the admin API. */
+/** The answer of `GET /v1/status`. */
 export interface CoreStatus {
   status: 'ok';
   version: string;

@@ -16,6 +16,17 @@ export class Refusal extends Error {
   }
 }
 
+/** Anything but a `Refusal` is a fault of ours: it is logged, and the request ends with a 500. */
+export function toFailure(error: unknown): Failure {
+  if (error instanceof Refusal) return error.failure;
+  console.error(error);
+  return {
+    status: 500,
+    code: 'internal_error',
+    message: 'Tandem Dash failed on this request. Its log has the details.',
+  };
+}
+
 // An error inside a 200 often names no status.
 const STATUS_OF_CODE = new Map([
   ['invalid_request_error', 400],

@@ -16,11 +16,9 @@ const APPLICATION_ID_OFFSET = 68;
 
 /** Opens or creates one of our databases and migrates it. Anyone else's, or a newer one, is refused untouched. */
 export function openOwnDatabase(path: string, format: DatabaseFormat): Database {
-  if (!isEmptyOrOurs(path, format)) {
-    throw new StartError(
-      `${path} is not ${format.name} of Tandem Dash, so it was left alone. Move it or name another.`,
-    );
-  }
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  closeSync(openSync(path, 'a', 0o600));
+  refuseForeignFile(path, format);
   const db = openSqlite(path);
   try {
     migrate(db, format);
@@ -32,15 +30,15 @@ export function openOwnDatabase(path: string, format: DatabaseFormat): Database 
   }
 }
 
-// SQLite may write to a file that it merely opens, so the header is read by hand.
-function isEmptyOrOurs(path: string, format: DatabaseFormat): boolean {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const file = openSync(path, 'a+', 0o600);
+/** SQLite may write to a file that it merely opens, so the header is read by hand. An empty file passes. */
+export function refuseForeignFile(path: string, format: DatabaseFormat): void {
+  const file = openSync(path, 'r');
   const header = Buffer.alloc(100);
   const size = readSync(file, header, 0, header.length, 0);
   closeSync(file);
   const isSqlite = header.toString('latin1', 0, SQLITE_MAGIC.length) === SQLITE_MAGIC;
-  return size === 0 || (isSqlite && header.readInt32BE(APPLICATION_ID_OFFSET) === format.applicationId);
+  if (size === 0 || (isSqlite && header.readInt32BE(APPLICATION_ID_OFFSET) === format.applicationId)) return;
+  throw new StartError(`${path} is not ${format.name} of Tandem Dash, so it was left alone. Move it or name another.`);
 }
 
 function migrate(db: Database, { applicationId, migrations }: DatabaseFormat): void {

@@ -12,11 +12,14 @@ function generation(model: string): number {
 const reasons = (model: string): boolean =>
   O_SERIES.test(model) || (generation(model) >= 500 && !model.includes('-chat'));
 
+// On the chat route, tools rule out an effort from 5.4 on, and need an explicit `none` from 5.6 on.
+const fieldsForTools = (model: string) =>
+  reasons(model) && generation(model) >= 506 ? { reasoning_effort: 'none' } : {};
+
 const effortFields: ChatDialect['effortFields'] = ({ effort, model, hasTools }) => {
   if (!reasons(model)) return {};
   const version = generation(model);
-  // On the chat route, tools rule out an effort from 5.4 on, and need an explicit `none` from 5.6 on.
-  if (hasTools && version >= 504) return version >= 506 ? { reasoning_effort: 'none' } : {};
+  if (hasTools && version >= 504) return fieldsForTools(model);
   if (effort !== 'off') return { reasoning_effort: effort === 'xhigh' ? 'high' : effort };
   if (version > 500) return { reasoning_effort: 'none' };
   return { reasoning_effort: version === 500 ? 'minimal' : 'low' };
@@ -33,6 +36,9 @@ export const openai: Kind = {
     maxTokensField: 'max_completion_tokens',
     reasoningFields: [],
     effortFields,
+    fieldsForTools,
+    readsFiles: true,
+    maxCallIdLength: 40,
     refusedFields: (model) => (reasons(model) ? ['top_k', 'temperature', 'top_p', 'stop', 'logprobs'] : ['top_k']),
   },
 };

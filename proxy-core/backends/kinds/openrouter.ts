@@ -10,6 +10,8 @@ export const openrouter: Kind = {
   dialect: {
     ...PLAIN_DIALECT,
     reasoningFields: ['reasoning'],
+    readsFiles: true,
+    maxCallIdLength: 40,
     effortFields: ({ effort }) => ({ reasoning: { effort: effort === 'off' ? 'none' : effort } }),
   },
 };

@@ -1,0 +1,98 @@
+import { LiveEvents } from './admin/live-events';
+import type { Services } from './admin/services';
+import { Fleet } from './backends/fleet';
+import { KIND_INFOS } from './backends/kinds';
+import { ModelCache } from './backends/model-cache';
+import type { Target } from './backends/target';
+import { Upstream } from './backends/upstream';
+import type { Startup } from './config/startup';
+import { openConfigStore } from './config/store';
+import type { LedgerRow, LedgerSink } from './contract/ledger';
+import { listPriceOf, type PriceList } from './contract/price';
+import type { Keychain } from './contract/start';
+import { openLedger } from './ledger/ledger';
+import { Budgets } from './relay/budgets';
+import { Relay } from './relay/relay';
+import { Router } from './relay/router';
+import { RunningRequests } from './relay/running';
+import { Sender } from './relay/sender';
+
+/** Takes what must be done to close something; the steps run in reverse order. */
+export type OnClose = (step: () => unknown) => void;
+
+/** Opens the stores and builds the pipeline on them. */
+export async function openServices(
+  startup: Startup,
+  keychain: Keychain | null,
+  onClose: OnClose,
+): Promise<Omit<Services, 'status'>> {
+  const { dataDir } = startup;
+  const events = new LiveEvents();
+
+  const config = await openConfigStore({ startup, kinds: KIND_INFOS, keychain });
+  onClose(() => config.close());
+  config.subscribe(() => events.changed('config'));
+
+  const upstream = new Upstream();
+  onClose(() => upstream.close());
+  const fleet = new Fleet(config, upstream, new ModelCache(dataDir), () => events.changed('config'));
+  onClose(() => fleet.close());
+
+  const ledger = await openLedger({
+    path: startup.ledgerPath,
+    retentionDays: () => config.snapshot.settings.retention_days,
+    onWritten() {
+      events.changed('usage');
+      if (ledger.droppedRows > 0) events.changed('status');
+    },
+  });
+  onClose(() => ledger.close());
+
+  const router = new Router(config, fleet);
+  const listPrice = lazyListPrices();
+  const budgets = new Budgets({ config, ledger, router, listPrice, announce: (event) => events.publish(event) });
+  if (budgets.statuses().length > 0) await budgets.loaded();
+
+  const running = new RunningRequests(() => events.changed('running'));
+  const sender = new Sender(upstream, fleet, budgets);
+  const relay = new Relay({
+    router,
+    sender,
+    running,
+    conductor: null,
+    ledger: startup.verbose ? logging(ledger) : ledger,
+  });
+  return { dataDir, config, ledger, fleet, relay, router, running, budgets, events };
+}
+
+function lazyListPrices() {
+  let list: PriceList | undefined;
+  setImmediate(async () => {
+    list = (await import('../resources/prices.json')).default as PriceList;
+  });
+  return ({ kind, model }: Target) => (list && listPriceOf(list, kind.id, model)) ?? undefined;
+}
+
+function logging(ledger: LedgerSink): LedgerSink {
+  return {
+    spendSince: (since) => ledger.spendSince(since),
+    record(row: LedgerRow) {
+      const { request_id, endpoint, model, backend, status, error_type, prompt_tokens, completion_tokens, total_ms } =
+        row;
+      console.log(
+        JSON.stringify({
+          request_id,
+          endpoint,
+          model,
+          backend,
+          status,
+          error_type,
+          prompt_tokens,
+          completion_tokens,
+          total_ms,
+        }),
+      );
+      ledger.record(row);
+    },
+  };
+}

@@ -1,0 +1,179 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { closedEarly } from '../backends/network-failure';
+import { withoutKey } from '../backends/redact';
+import type { Target } from '../backends/target';
+import type { Upstream, UpstreamCall, UpstreamListener, UpstreamRequest } from '../backends/upstream';
+import type { FrameListener } from '../conductor/port';
+import type { Endpoint } from '../contract/kind';
+import type { AttemptRecord } from '../contract/ledger';
+import { isLastFrame } from '../protocols/endpoints';
+import type { Frame } from '../protocols/events';
+import { type Failure, toFailure } from '../protocols/failure';
+import { parseObject } from '../protocols/json';
+import { AnswerReader } from './answer-reader';
+import type { Exchange } from './exchange';
+import { Meter } from './meter';
+
+/** Frames before the first output are held this long, so that an error among them can still be retried. */
+const OPENING_WAIT_MS = 2000;
+/** For a backend that has said its last word and keeps the connection open. */
+const CLOSING_WAIT_MS = 1000;
+/** A client may leave at the finish frame, just ahead of the usage. */
+const USAGE_WAIT_MS = 100;
+
+/** One request to one backend: sends it, meters the answer and hands its frames on. */
+export class Attempt implements UpstreamListener {
+  readonly meter = new Meter();
+  readonly startedAt = performance.now();
+  answer: AnswerReader | undefined;
+  outcome: AttemptRecord['outcome'] = 'skipped';
+  failure: Failure | undefined;
+  /** The frame or body that stated a failure which no listener has seen. */
+  errorFrame: Frame | undefined;
+  delivered = false;
+  /** How long the first output spent inside the proxy. */
+  firstOutputDelay: number | undefined;
+  /** Set when the attempt has ended. */
+  record: AttemptRecord | undefined;
+
+  private call: UpstreamCall | undefined;
+  private origin = '';
+  private listener: FrameListener | undefined;
+  private settle: (() => void) | undefined;
+  private held: Frame[] = [];
+  private sawLastFrame = false;
+  private openingTimer: NodeJS.Timeout | undefined;
+  private closingTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly exchange: Exchange,
+    readonly target: Target,
+    readonly endpoint: Endpoint,
+    readonly purpose: AttemptRecord['purpose'],
+  ) {}
+
+  /** Whether the backend may charge for it: it got the request, and did not turn it down. */
+  get billable(): boolean {
+    const turnedDown = this.meter.failure !== undefined && this.meter.outputFrames === 0;
+    return this.call?.connected === true && (this.answer?.status ?? 200) < 300 && !turnedDown;
+  }
+
+  run(upstream: Upstream, request: UpstreamRequest, listener: FrameListener): Promise<void> {
+    return new Promise((resolve) => {
+      this.origin = request.origin;
+      this.listener = listener;
+      this.settle = resolve;
+      this.call = upstream.call(request, this);
+      this.exchange.onStop = (reason) => this.stop(reason);
+    });
+  }
+
+  head(status: number, headers: IncomingHttpHeaders): void {
+    this.answer = new AnswerReader(status, headers, this.endpoint, this.exchange.request?.stream === true);
+  }
+
+  data(chunk: Buffer): void {
+    const at = performance.now();
+    try {
+      const frames = this.answer?.push(chunk) ?? [];
+      if (frames.length === 0) return;
+      for (const frame of frames) this.read(frame, at);
+      this.pass(frames, at);
+    } catch (error) {
+      this.finish('failed', toFailure(error));
+    }
+  }
+
+  end(networkFailure?: Failure): void {
+    const at = performance.now();
+    try {
+      const tail = networkFailure ? undefined : this.answer?.end();
+      if (tail) this.read(tail, at);
+      const whole = tail !== undefined && !this.answer?.streamed;
+      const failure =
+        this.meter.failure ?? (whole || this.complete ? undefined : (networkFailure ?? closedEarly(this.origin)));
+      // A broken-off frame is not passed on: the error frame that follows would be glued to it.
+      if (!failure) this.release(tail ? [tail] : [], at);
+      this.finish(failure ? 'failed' : 'ok', failure);
+    } catch (error) {
+      this.finish('failed', toFailure(error));
+    }
+  }
+
+  /** Some services end without `[DONE]`, and some without a finish reason. */
+  private get complete(): boolean {
+    return this.sawLastFrame || this.meter.finish !== undefined;
+  }
+
+  private read(frame: Frame, at: number): void {
+    const failedBefore = this.meter.failure !== undefined;
+    for (const event of frame.events) if (event.type === 'error') this.hideKey(frame, event.failure);
+    this.meter.read(frame, at);
+    if (!failedBefore && this.meter.failure && !this.delivered) this.errorFrame = frame;
+    if (!this.answer?.streamed) return;
+    // A Responses stream opens before the prompt has been read, which is what the first-byte timeout is for.
+    if (this.meter.outputFrames > 0 || (frame.payload && this.endpoint !== 'responses')) this.call?.expectFrames();
+    this.sawLastFrame ||= isLastFrame(frame);
+    if (this.sawLastFrame || this.meter.failure) this.closingTimer ??= setTimeout(() => this.end(), CLOSING_WAIT_MS);
+  }
+
+  private hideKey(frame: Frame, failure: Failure): void {
+    const { key } = this.target.backend;
+    failure.message = withoutKey(failure.message, key);
+    failure.code = withoutKey(failure.code, key);
+    const text = frame.bytes.toString();
+    const hidden = withoutKey(text, key);
+    if (hidden === text) return;
+    frame.bytes = Buffer.from(hidden);
+    frame.payload &&= parseObject(withoutKey(JSON.stringify(frame.payload), key));
+  }
+
+  private pass(frames: Frame[], at: number): void {
+    const { failure, outputFrames } = this.meter;
+    if (this.delivered || outputFrames > 0 || (this.complete && !failure)) this.release(frames, at);
+    else if (failure) this.finish('failed', failure);
+    else {
+      this.held.push(...frames);
+      this.openingTimer ??= setTimeout(() => this.release([], at), OPENING_WAIT_MS);
+    }
+  }
+
+  private release(frames: Frame[], at: number): void {
+    const all = this.held.length > 0 ? this.held.splice(0).concat(frames) : frames;
+    if (all.length === 0) return;
+    this.delivered = true;
+    this.errorFrame = undefined;
+    const verdict = this.listener?.(all);
+    if (this.meter.outputFrames > 0) this.firstOutputDelay ??= performance.now() - at;
+    if (verdict === 'cut') this.finish('cut');
+    else this.matchClientPace();
+  }
+
+  private matchClientPace(): void {
+    const { reply } = this.exchange.arrival;
+    if (!reply.writableNeedDrain || !this.call?.pause()) return;
+    reply.once('drain', () => this.call?.resume());
+  }
+
+  private stop(reason: Failure): void {
+    if (!this.complete) this.finish('abandoned', reason);
+    else if (this.meter.hasUsage || this.sawLastFrame) this.end();
+    else {
+      this.call?.resume();
+      clearTimeout(this.closingTimer);
+      this.closingTimer = setTimeout(() => this.end(), USAGE_WAIT_MS);
+    }
+  }
+
+  private finish(outcome: AttemptRecord['outcome'], failure?: Failure): void {
+    if (!this.settle) return;
+    clearTimeout(this.openingTimer);
+    clearTimeout(this.closingTimer);
+    this.call?.close();
+    this.exchange.onStop = undefined;
+    this.outcome = outcome;
+    this.failure = failure;
+    this.settle();
+    this.settle = this.listener = undefined;
+  }
+}

@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
+import type { Target } from '../backends/target';
+import type { ConductorColumns } from '../conductor/port';
+import type { Endpoint } from '../contract/kind';
+import type { Failure } from '../protocols/failure';
+import type { Attempt } from './attempt';
+import type { ClientRequest } from './client-request';
+import type { Caller } from './gate';
+import type { Reply } from './reply';
+import type { Route } from './routing-table';
+
+export interface Arrival {
+  endpoint: Endpoint;
+  caller: Caller;
+  headers: IncomingHttpHeaders;
+  reply: Reply;
+  /** Added to whatever is answered. */
+  replyHeaders: OutgoingHttpHeaders;
+}
+
+export const CLIENT_LEFT: Failure = { status: 499, code: 'client_left', message: 'The client closed the connection.' };
+
+/** A version 7 UUID. Ids that rise with time keep the ledger's index cheap to write. */
+function timeOrderedId(ms: number): string {
+  const time = ms.toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}
+
+/** One request, from its arrival to its ledger row. The stages fill it in as they go. */
+export class Exchange {
+  readonly arrivedMs = Date.now();
+  readonly id = timeOrderedId(this.arrivedMs);
+  /** On the monotonic clock, which times every duration. */
+  readonly arrivedAt = performance.now();
+  readonly attempts: Attempt[] = [];
+  readonly conductor: ConductorColumns = {
+    profile: null,
+    profile_version: null,
+    conductor_mode: 'off',
+    conductor_acts: 0,
+    conductor_hidden_tokens: null,
+    conductor_acted: false,
+  };
+  clientKind = '';
+  request: ClientRequest | undefined;
+  route: Route | undefined;
+  /** Where the request is going now, or went last. */
+  target: Target | undefined;
+  notes: string[] = [];
+  /** Set once the client has left, or the request was cancelled. */
+  stopped: Failure | undefined;
+  /** Whatever the request is waiting for puts its way of giving up here. */
+  onStop: ((reason: Failure) => void) | undefined;
+
+  constructor(readonly arrival: Arrival) {}
+
+  stop(reason: Failure): void {
+    if (this.stopped) return;
+    this.stopped = reason;
+    this.onStop?.(reason);
+  }
+
+  /** Ends early when the request is stopped. */
+  wait(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      this.onStop = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+}

@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
+import type { AccessPolicy, ConfigSnapshot, User } from '../contract/config';
+import type { Failure } from '../protocols/failure';
+
+export interface Caller {
+  user: User | undefined;
+  /** The ledger's `user`: the key's label, `local`, or null for a stranger. */
+  name: string | null;
+  /** The ledger's `client_id`. */
+  clientId: string;
+}
+
+export const LOCAL_CALLER: Caller = { user: undefined, name: 'local', clientId: 'anon' };
+
+export interface Place {
+  /** A loopback socket with no sign of a proxy in front, while loopback is trusted. */
+  local: boolean;
+  /** Set for an unknown Host or a foreign Origin: the marks of a web page that should not be here. */
+  refusal: Failure | undefined;
+}
+
+export interface Admission {
+  caller: Caller;
+  refusal: Failure | undefined;
+  /** The Origin that may read the answer. */
+  corsOrigin: string | undefined;
+}
+
+const PROXY_HEADERS = ['x-forwarded-for', 'x-real-ip', 'forwarded', 'x-forwarded-host', 'x-forwarded-proto', 'via'];
+const LOOPBACK_ADDRESS = /^(127\.|::1$|::ffff:127\.)/;
+const HOST_AND_PORT = /^(?:\[([^\]]+)\]|([^:]+?)\.?)(?::\d+)?$/;
+const MACHINE_NAME = hostname().toLowerCase();
+const OWN_NAMES = ['localhost', 'host.docker.internal', MACHINE_NAME, `${MACHINE_NAME}.local`];
+/** Anything shorter was never one of our keys, and is a client's placeholder. */
+const OUR_KEY = /^tdm-.{12}/;
+
+function isKnownHost(host: string, access: AccessPolicy): boolean {
+  const match = HOST_AND_PORT.exec(host);
+  const name = match?.[1] ?? match?.[2] ?? '';
+  return OWN_NAMES.includes(name) || isIP(name) !== 0 || access.allowed_hosts.includes(name);
+}
+
+const isForeign = (origin: string | undefined, host: string): origin is string =>
+  origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`;
+
+export function placeOf(address: string, headers: IncomingHttpHeaders, access: AccessPolicy): Place {
+  const host = headers.host?.toLowerCase() ?? '';
+  const local =
+    access.trust_loopback && LOOPBACK_ADDRESS.test(address) && PROXY_HEADERS.every((name) => !(name in headers));
+  if (!isKnownHost(host, access)) {
+    const message = `"${host}" is not a known name of this machine. Add it to TANDEM_ALLOWED_HOSTS.`;
+    return { local, refusal: { status: 403, code: 'unknown_host', message } };
+  }
+  if (isForeign(headers.origin, host)) {
+    const message = `Pages from ${headers.origin} may reach only the model routes, with a user key or through TANDEM_ALLOWED_ORIGINS.`;
+    return { local, refusal: { status: 403, code: 'foreign_origin', message } };
+  }
+  return { local, refusal: undefined };
+}
+
+/** Decides who may use the model routes. */
+export function admitCaller(address: string, headers: IncomingHttpHeaders, config: ConfigSnapshot): Admission {
+  const place = placeOf(address, headers, config.access);
+  const { origin } = headers;
+  const { key, hash, user } = credentialOf(headers, config.users);
+  const clientId = hash ? `k:${hash.slice(0, 12)}` : 'anon';
+  if (user?.enabled) return { caller: { user, name: user.label, clientId }, refusal: undefined, corsOrigin: origin };
+
+  const originAllowed = origin !== undefined && config.access.allowed_origins.includes(origin);
+  const corsOrigin = originAllowed ? origin : undefined;
+  let refusal = originAllowed ? undefined : place.refusal;
+  if (user || OUR_KEY.test(key)) {
+    refusal ??= { status: 401, code: 'invalid_api_key', message: 'This user key is disabled, deleted or mistyped.' };
+  } else if (!place.local && (config.users.length > 0 || !config.access.trust_loopback)) {
+    refusal ??= keyNeeded('This server needs a user key');
+  }
+  const name = user?.label ?? (place.local && !refusal ? 'local' : null);
+  return { caller: { user: undefined, name, clientId }, refusal, corsOrigin };
+}
+
+export function keyNeeded(reason: string): Failure {
+  const message = `${reason}. Make one under Users and send it as "Authorization: Bearer tdm-…".`;
+  return { status: 401, code: 'missing_api_key', message };
+}
+
+interface Credential {
+  key: string;
+  hash: string;
+  user: User | undefined;
+}
+
+/** Anthropic's clients may send both headers, one of them holding a placeholder. */
+function credentialOf(headers: IncomingHttpHeaders, users: readonly User[]): Credential {
+  const bearer = lookUp(headers.authorization?.replace(/^bearer\s+/i, '') ?? '', users);
+  const apiKey = headers['x-api-key'];
+  if (bearer.user || typeof apiKey !== 'string') return bearer;
+  const other = lookUp(apiKey, users);
+  return other.user || !bearer.key || OUR_KEY.test(other.key) ? other : bearer;
+}
+
+// Only hashes are compared, so the time taken says nothing about a key.
+function lookUp(key: string, users: readonly User[]): Credential {
+  const hash = key && createHash('sha256').update(key).digest('hex');
+  return { key, hash, user: hash ? users.find((user) => user.key_sha256 === hash) : undefined };
+}
