@@ -1,6 +1,8 @@
 import type { Database } from '../storage/sqlite';
 import { appendBatch } from './append';
 import { exportChunk } from './export';
+import { journal, journalRow, journalTotals, verdictTallies } from './journal-reads';
+import { eraseJournalTexts, labelJournal, pruneJournal, recordJournal } from './journal-writes';
 import { pruneRequests } from './prune';
 import { request, requests } from './request-reads';
 import { breakdown, facets, heatmap, series, speeds, totals } from './usage-reads';
@@ -9,14 +11,28 @@ import { breakdown, facets, heatmap, series, speeds, totals } from './usage-read
 // and both the argument and the result cross between threads.
 
 /** Each runs on the reader thread, in one snapshot. */
-export const READS = { requests, request, exportChunk, totals, series, breakdown, speeds, heatmap, facets };
+export const READS = {
+  requests,
+  request,
+  exportChunk,
+  totals,
+  series,
+  breakdown,
+  speeds,
+  heatmap,
+  facets,
+  journal,
+  journalRow,
+  journalTotals,
+  verdictTallies,
+};
 
 /** Each runs on the writer thread, whole or not at all. */
-export const WRITES = { appendBatch, prune };
+export const WRITES = { appendBatch, prune, recordJournal, labelJournal, eraseJournalTexts };
 
 /** One short step of retention; true when there is more to do. */
 function prune(db: Database, retention: { now_ms: number; days: number }): boolean {
-  return pruneRequests(db, retention);
+  return [pruneRequests(db, retention), pruneJournal(db, retention.now_ms)].includes(true);
 }
 
 export type Reads = typeof READS;

@@ -1,23 +1,29 @@
 import type { DatabaseFormat } from '../storage/own-database';
+import { JOURNAL_SCHEMA } from './journal-schema';
+import { COLUMNS } from './stored-row';
+
+const viewColumn = (column: string, index: number) =>
+  column === 'ts_ms' || column === 'request_id' ? column : `json_extract(fields, '$[${index}]') AS ${column}`;
+
+/** Sums over `span` quarter hours from `start`, which counts quarter hours since 1970. Never pruned. */
+const rollupTable = (name: string) => `
+  CREATE TABLE ${name} (
+    span INTEGER, start INTEGER, slice INTEGER,
+    requests INTEGER, unpriced INTEGER, unmeasured INTEGER, cost_micros INTEGER, total_tokens INTEGER,
+    errors INTEGER, refused INTEGER, cancelled INTEGER, failed_attempts INTEGER, budget_micros INTEGER,
+    prompt_tokens INTEGER, cached_tokens INTEGER, cache_write_tokens INTEGER, completion_tokens INTEGER,
+    reasoning_tokens INTEGER, extra_output_tokens INTEGER, cacheable_tokens INTEGER,
+    ttft_ms TEXT, decode_tps TEXT, prefill_tps TEXT,
+    PRIMARY KEY (span, start, slice)
+  ) WITHOUT ROWID`;
 
 const USAGE_SCHEMA = `
-  CREATE TABLE requests (
-    id INTEGER PRIMARY KEY,
-    ts_ms INTEGER, request_id TEXT, model TEXT, client_id TEXT, client_kind TEXT, user TEXT, endpoint TEXT,
-    stream INTEGER, max_tokens INTEGER,
-    status INTEGER, finish_reason TEXT, error_type TEXT, error_message TEXT, tool_calls INTEGER, thinking INTEGER,
-    route TEXT, backend TEXT, backend_kind TEXT, backend_model TEXT, public_model TEXT, retries INTEGER,
-    fallback_from TEXT, upstream_status INTEGER,
-    prompt_tokens INTEGER, cached_tokens INTEGER, cache_write_tokens INTEGER, completion_tokens INTEGER,
-    reasoning_tokens INTEGER, extra_output_tokens INTEGER, usage_source TEXT, partial INTEGER, cost_micros INTEGER,
-    ttft_ms REAL, decode_ms REAL, decode_tps REAL, total_ms REAL, proxy_ms REAL, queue_ms REAL, prompt_ms REAL,
-    prefill_tps REAL,
-    model_served TEXT, profile TEXT, profile_version INTEGER, conductor_mode TEXT, conductor_acts INTEGER,
-    conductor_hidden_tokens INTEGER, conductor_acted INTEGER,
-    system_fingerprint TEXT, notes TEXT, attempts TEXT
-  );
-  CREATE INDEX requests_by_time ON requests (ts_ms);
-  CREATE INDEX requests_by_id ON requests (request_id);
+  CREATE TABLE stored_requests (id INTEGER PRIMARY KEY, ts_ms INTEGER, request_id TEXT, fields TEXT);
+  CREATE INDEX requests_by_time ON stored_requests (ts_ms);
+  CREATE INDEX requests_by_id ON stored_requests (request_id);
+
+  -- For people who query the file themselves. A migration that adds columns creates it anew.
+  CREATE VIEW requests AS SELECT id, ${COLUMNS.map(viewColumn).join(', ')} FROM stored_requests;
 
   -- Each combination of filter values that has occurred.
   CREATE TABLE slices (
@@ -32,20 +38,13 @@ const USAGE_SCHEMA = `
     PRIMARY KEY (slice, ts_ms, request)
   ) WITHOUT ROWID;
 
-  -- Sums over "span" quarter hours from "start", which counts quarter hours since 1970. Never pruned.
-  CREATE TABLE rollups (
-    span INTEGER, start INTEGER, slice INTEGER,
-    requests INTEGER, unpriced INTEGER, unmeasured INTEGER, cost_micros INTEGER, total_tokens INTEGER,
-    errors INTEGER, refused INTEGER, cancelled INTEGER, failed_attempts INTEGER, budget_micros INTEGER,
-    prompt_tokens INTEGER, cached_tokens INTEGER, cache_write_tokens INTEGER, completion_tokens INTEGER,
-    reasoning_tokens INTEGER, extra_output_tokens INTEGER, cacheable_tokens INTEGER,
-    ttft_ms TEXT, decode_tps TEXT, prefill_tps TEXT,
-    PRIMARY KEY (span, start, slice)
-  ) WITHOUT ROWID;
+  ${rollupTable('rollups')};
+  -- The same over all slices together, so that a view without a filter costs the same however many there are.
+  ${rollupTable('overall_rollups')};
 `;
 
 export const LEDGER_FORMAT: DatabaseFormat = {
   name: 'the ledger',
   applicationId: 0x54444c47, // "TDLG"
-  migrations: [USAGE_SCHEMA],
+  migrations: [USAGE_SCHEMA, JOURNAL_SCHEMA],
 };

@@ -1,0 +1,26 @@
+import type { MonitorSettings } from '../contract/conductor';
+import type { JsonObject } from '../protocols/json';
+import type { TurnFacts } from './guards/guard';
+import type { Turn } from './port';
+import type { Session } from './sessions';
+import type { Switches } from './switches';
+import type { TurnJournal } from './turn-journal';
+
+/** A turn with all that the conductor has worked out about it before anything is sent. */
+export interface ConductedTurn {
+  turn: Turn;
+  /** The chat request, parsed. It is only read: edits go to the bytes. */
+  request: JsonObject;
+  facts: TurnFacts;
+  session: Session;
+  switches: Switches;
+  limits: MonitorSettings['limits'];
+  journal: TurnJournal;
+}
+
+/** The first request of a turn. */
+export interface Opening {
+  body: Buffer;
+  /** Called once the backend begins to answer. Until then the turn may be tried again, so nothing is used up before. */
+  onAnswering(): void;
+}

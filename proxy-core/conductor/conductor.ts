@@ -1,0 +1,89 @@
+import {
+  type DocumentName,
+  type DocumentValues,
+  journalSettingsSchema,
+  monitorSchema,
+  profilesSchema,
+} from '../contract/conductor';
+import type { JournalSink } from '../contract/journal';
+import type { Failure } from '../protocols/failure';
+import { asArray, parseObject } from '../protocols/json';
+import { clientOf } from './clients';
+import type { ConductedTurn } from './conducted-turn';
+import { VersionedDocument } from './document';
+import { readTurnFacts } from './guards/turn-facts';
+import { Monitor } from './monitor/monitor';
+import { openingOf } from './opening';
+import type { Conductor, Turn } from './port';
+import { Sessions } from './sessions';
+import { resolveSwitches } from './switches';
+import { TurnJournal } from './turn-journal';
+
+export interface ConductorOptions {
+  /** Holds the settings. Null means no conductor: every turn is relayed as it is. */
+  folder: string | null;
+  journal: JournalSink;
+}
+
+const FAULT: Failure = { status: 500, code: 'conductor_fault', message: 'The conductor failed. Its journal says why.' };
+
+export class TurnConductor implements Conductor {
+  readonly enabled: boolean;
+  readonly documents: { [Name in DocumentName]: VersionedDocument<DocumentValues[Name]> };
+  private readonly sink: JournalSink;
+  private readonly sessions = new Sessions();
+  private readonly monitor = new Monitor();
+
+  constructor({ folder, journal }: ConductorOptions) {
+    this.enabled = folder !== null;
+    this.sink = journal;
+    this.documents = {
+      monitor: new VersionedDocument(folder, 'monitor', monitorSchema),
+      profiles: new VersionedDocument(folder, 'profiles', profilesSchema),
+      settings: new VersionedDocument(folder, 'settings', journalSettingsSchema),
+    };
+  }
+
+  async conduct(turn: Turn): Promise<Failure | undefined> {
+    let sent = false;
+    const send: Turn['send'] = (body, listener) => {
+      sent = true;
+      return turn.send(body, listener);
+    };
+    try {
+      const conducted = this.prepare({ ...turn, send });
+      if (conducted) return await this.monitor.run(conducted, openingOf(conducted));
+    } catch (error) {
+      const origin = { session_key: '', client_kind: turn.clientKind, profile: '', mode: turn.target.backend.harness };
+      new TurnJournal(this.sink, turn, origin, this.documents.settings.current.value.keep_texts).fault(error);
+      // Guards' faults end further in. One that gets here in mid-answer must not make the backend answer twice.
+      if (sent) return FAULT;
+    }
+    return (await turn.send(turn.body, (frames) => void turn.write(frames))).failure;
+  }
+
+  /** Undefined for a turn that the conductor has nothing to do with. */
+  private prepare(turn: Turn): ConductedTurn | undefined {
+    const request = this.enabled && parseObject(turn.body.toString());
+    if (!request || (request.n ?? 1) !== 1) return;
+    const facts = readTurnFacts(request);
+    if (facts.messages.length === 0) return;
+
+    const { monitor, profiles, settings } = this.documents;
+    const client = clientOf(turn.clientKind, facts);
+    const asker = { ...turn, client, offersTools: asArray(request.tools).length > 0 };
+    const switches = resolveSwitches(asker, profiles.current.value, monitor.current.value);
+    const { profile, features } = switches;
+    Object.assign(turn.columns, { profile, profile_version: profiles.current.version, conductor_mode: features.mode });
+    if (features.mode === 'off') return;
+
+    const session = this.sessions.of(turn, facts.messages);
+    const origin = { session_key: session.key, client_kind: client, profile, mode: features.mode };
+    const journal = new TurnJournal(this.sink, turn, origin, settings.current.value.keep_texts);
+    return { turn, request, facts, session, switches, journal, limits: monitor.current.value.limits };
+  }
+}
+
+export function openConductor(options: ConductorOptions): TurnConductor {
+  return new TurnConductor(options);
+}

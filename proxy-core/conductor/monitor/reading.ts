@@ -1,0 +1,83 @@
+import type { Frame } from '../../protocols/events';
+import { asObject, type JsonObject } from '../../protocols/json';
+import type { Answer, Call, Verdict } from '../guards/guard';
+import type { Inspection } from '../guards/inspection';
+import type { Amend } from '../turn-journal';
+import { callOpenings } from './calls';
+import { choiceOf, has } from './chunks';
+import type { SecondRequests, Setback, UpstreamRequest } from './follow-ups';
+import type { HeldFrames } from './held-frames';
+import { type Usage, usageIn } from './usage-sum';
+
+/** A verdict that is acted on. */
+export interface Act {
+  verdict: Verdict;
+  amend: Amend;
+}
+
+/** One answer of the backend while it is read, and what has been ruled on it. */
+export class Reading implements Setback {
+  /** The first payload that names the answer. */
+  head: JsonObject | undefined;
+  usage: Usage | undefined;
+  readonly statedCalls: JsonObject[] = [];
+  /** Of text, reasoning and arguments. */
+  characters = 0;
+  /** Whether any of its text or calls went to the client. */
+  shown = false;
+  /** Whether the conductor closed the upstream, so that the answer has no ending of its own. */
+  cut = false;
+  /** The backend ignored the request's `stream`, so that a second answer could not be joined to this one. */
+  wrongForm = false;
+
+  followUp: (Act & { requests: SecondRequests }) | undefined;
+  /** In order; the last one's replacement is delivered. */
+  readonly replacements: (Act & Replacement)[] = [];
+  gaveUp = false;
+  /** A repair was only journaled, so the checks after it judged an answer that the client will not get. */
+  unrepaired = false;
+  /** Verdicts in mid-stream that did not cut it. */
+  readonly ignored: { amend: Amend; at: number; characters: number }[] = [];
+
+  /** Nothing is `held` where no check can act. */
+  constructor(
+    readonly request: UpstreamRequest,
+    readonly inspection: Inspection,
+    readonly held: HeldFrames | undefined,
+    private readonly askedForStream: boolean,
+  ) {}
+
+  get answer(): Answer {
+    return this.inspection.answer;
+  }
+
+  /** How many of the content's last characters were a call, and must not reach the client as text. */
+  get recovered(): number {
+    return this.replacements.some(({ verdict }) => verdict.guard.hold) ? this.inspection.held : 0;
+  }
+
+  note(frame: Frame): void {
+    if (frame.payload?.id) this.head ??= frame.payload;
+    this.usage = usageIn(frame) ?? this.usage;
+    for (const event of frame.events) if ('text' in event) this.characters += event.text.length;
+    const { delta, message } = choiceOf(frame);
+    if (delta ?? message) this.wrongForm ||= this.askedForStream !== Boolean(delta);
+    if (has(frame, 'tool_call')) this.statedCalls.push(...callOpenings(asObject(delta ?? message)));
+  }
+}
+
+/** What ends the turn in place of an answer's own calls and finish. */
+export interface Replacement {
+  text: string;
+  calls: readonly Call[];
+  finish: 'stop' | 'length' | 'tool_calls';
+}
+
+/** Makes one answer for the client out of all that the backend gave. */
+export interface Outlet {
+  show(frames: readonly Frame[]): void;
+  /** The answer will not end the turn as it is. Its words stay; its calls and ending are kept back. */
+  setAside(reading: Reading): void;
+  /** Ends the turn with this answer. `usage` sums every request; the relay adds the end of a turn that `failed`. */
+  deliver(reading: Reading, usage: Usage | undefined, failed: boolean): void;
+}

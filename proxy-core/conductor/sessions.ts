@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { asArray, asObject, asString, type JsonObject, parseObject } from '../protocols/json';
+import { JsonBody } from '../protocols/json-body';
+import { messageText } from './guards/turn-facts';
+import type { Turn } from './port';
+
+const REMEMBERED = 4096;
+const LONGEST_KEY = 128;
+const SESSION_HEADERS = [
+  'x-session-id',
+  'x-conversation-id',
+  'x-openwebui-chat-id',
+  'x-opencode-session-id',
+  'x-claude-code-session-id',
+  // Codex, then pi.
+  'session-id',
+  'session_id',
+];
+
+/** What the conductor remembers of a conversation between its requests. */
+export interface Session {
+  readonly key: string;
+  /** When each of its recent second requests was sent. */
+  followUps: number[];
+  /** For the model, on the session's next turn. */
+  hint: string | undefined;
+}
+
+type Caller = Pick<Turn, 'user' | 'headers' | 'clientBody'>;
+
+export class Sessions {
+  private readonly sessions = new LRUCache<string, Session>({ max: REMEMBERED });
+  private readonly chatsByOpening = new LRUCache<string, number>({ max: REMEMBERED });
+  private readonly chatByFirstTurn = new LRUCache<string, number>({ max: REMEMBERED });
+
+  /** Two users never share a session, whatever ids their clients send. */
+  of(caller: Caller, messages: readonly JsonObject[]): Session {
+    const key = statedKey(caller) ?? this.derivedKey(caller.user, messages);
+    const owned = JSON.stringify([caller.user, key]);
+    const session = this.sessions.get(owned) ?? { key, followUps: [], hint: undefined };
+    this.sessions.set(owned, session);
+    return session;
+  }
+
+  /** Chats that open alike are numbered as their first answers come back; a new one takes the next number. */
+  private derivedKey(user: string | null, messages: readonly JsonObject[]): string {
+    const head = messages.slice(0, messages.findIndex(({ role }) => role === 'user') + 1);
+    const opening = digest([user, head.map(messageText)]);
+    const answer = messages.slice(head.length).find(({ role }) => role === 'assistant');
+    let chat = this.chatsByOpening.get(opening) ?? 0;
+    if (answer) {
+      const callIds = asArray(answer.tool_calls).map((call) => asObject(call).id);
+      const firstTurn = digest([opening, messageText(answer).trim(), callIds]);
+      const known = this.chatByFirstTurn.get(firstTurn);
+      if (known === undefined) {
+        this.chatByFirstTurn.set(firstTurn, chat);
+        this.chatsByOpening.set(opening, chat + 1);
+      }
+      chat = known ?? chat;
+    }
+    return chat === 0 ? `chat-${opening}` : `chat-${opening}-${chat + 1}`;
+  }
+}
+
+function statedKey({ clientBody, headers }: Caller): string | undefined {
+  const body = JsonBody.parse(clientBody);
+  const metadata = asObject(body.value('metadata'));
+  const stated = [
+    body.value('conversation_id'),
+    body.value('session_id'),
+    metadata.conversation_id,
+    metadata.session_id,
+    metadata.chat_id,
+    // Claude Code's user id is a JSON text.
+    metadata.user_id && parseObject(asString(metadata.user_id))?.session_id,
+    ...SESSION_HEADERS.map((name) => headers[name]),
+  ];
+  const key = stated.map(asString).find(Boolean);
+  return key && key.length > LONGEST_KEY ? digest(key) : key;
+}
+
+function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
+}

@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import type { JournalEntry, JournalSink } from '../contract/journal';
+import { maskSecrets } from './mask-secrets';
+import type { Turn } from './port';
+
+export type Origin = Pick<JournalEntry, 'session_key' | 'client_kind' | 'profile' | 'mode'>;
+export type RowFields = Pick<JournalEntry, 'kind'> & Partial<JournalEntry>;
+/** Changes a row that is already in the journal. Its `detail` grows; other fields are replaced. */
+export type Amend = (changes: Partial<JournalEntry>) => void;
+
+/** Writes one request's rows. Whatever a model, a backend or an error wrote is masked on its way in. */
+export class TurnJournal {
+  constructor(
+    private readonly sink: JournalSink,
+    private readonly turn: Turn,
+    private readonly origin: Origin,
+    private readonly keepTexts: boolean,
+  ) {}
+
+  add(fields: RowFields): Amend {
+    const { requestId, user, target } = this.turn;
+    let entry: JournalEntry = {
+      ...this.origin,
+      key: randomUUID(),
+      ts_ms: Date.now(),
+      request_id: requestId,
+      user,
+      backend: target.backend.id,
+      model: target.model,
+      task: null,
+      feature: null,
+      acted: false,
+      outcome: null,
+      kind: fields.kind,
+    };
+    const amend: Amend = ({ excerpt, hidden_text, ...changes }) => {
+      entry = { ...entry, ...changes, detail: changes.detail ? { ...entry.detail, ...changes.detail } : entry.detail };
+      const texts = this.keepTexts && { excerpt: this.mask(excerpt), hidden_text: this.mask(hidden_text) };
+      this.sink.record({ ...entry, trigger: this.mask(entry.trigger), ...texts });
+    };
+    amend(fields);
+    return amend;
+  }
+
+  fault(error: unknown): void {
+    // An error's message may quote the request, so it is kept like any other text.
+    const excerpt = error instanceof Error ? error.stack : String(error);
+    const trigger = `The conductor failed with ${error instanceof Error ? error.name : 'an error'} and stood aside.`;
+    this.add({ kind: 'monitor', rule: 'fault', decision: 'PASS', action: 'none', outcome: 'fault', trigger, excerpt });
+  }
+
+  private mask(text: string | null | undefined): string | null {
+    const { key } = this.turn.target.backend;
+    return text ? maskSecrets(text, key ? [key] : []) : null;
+  }
+}

@@ -1,0 +1,167 @@
+import { z } from 'zod';
+import type { GroupCost, JournalTotals, Task, VerdictTally } from './journal';
+import { FEATURE_GROUPS, type FeatureGroup, type Mode, modeSchema } from './switches';
+
+/** The groups that this version acts on. The others can be set, and change nothing. */
+export const WORKING_GROUPS: readonly FeatureGroup[] = ['loops', 'e1', 'tools'];
+
+export const PROMOTION = { precision: 0.9, labels: 30 };
+
+const count = (shipped: number, most: number) => z.int().min(0).max(most).default(shipped);
+
+export const monitorSchema = z.strictObject({
+  /** By guard id. A guard that is not named here runs as shipped. */
+  guards: z.record(z.string(), modeSchema).default({}),
+  /** Whether a loop may be closed by asking again, on a backend that cannot continue a message. */
+  ask_again: z.enum(['shadow', 'on']).default('shadow'),
+  /** By backend id, the guards that act there although they are otherwise in shadow. */
+  promoted: z.record(z.string(), z.array(z.string())).default({}),
+  limits: z
+    .strictObject({
+      nudges: count(2, 4),
+      regenerates: count(2, 4),
+      follow_ups: count(4, 8),
+      acts_per_request: count(2, 3),
+      acts_per_session_hour: count(6, 1000),
+    })
+    .prefault({}),
+});
+export type MonitorSettings = z.infer<typeof monitorSchema>;
+
+export const profileNameSchema = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'Use up to 64 lower-case letters, digits, - and _');
+
+/** A profile only lowers: a group or guard that it does not name is left to the other switches. */
+const profileSchema = z.strictObject({
+  description: z.string().trim().max(200).default(''),
+  groups: z.partialRecord(z.enum(FEATURE_GROUPS), modeSchema).default({}),
+  guards: z.record(z.string(), modeSchema).default({}),
+});
+export type Profile = z.infer<typeof profileSchema>;
+
+const inert = (description: string): Profile => ({
+  description,
+  groups: Object.fromEntries(FEATURE_GROUPS.map((group) => [group, 'off'])),
+  guards: {},
+});
+
+export const LOCKED_PROFILES: ReadonlyMap<string, Profile> = new Map([
+  ['raw', inert('Changes nothing and checks nothing.')],
+  ['bench', inert('Like raw, under a name that sets benchmark runs apart in the ledger.')],
+]);
+
+/** Client kind to profile name; `default` serves every client that is not named. */
+const assignmentSchema = z.object({ default: z.string() }).catchall(z.string());
+export const ASSIGNMENTS = ['with_tools', 'without_tools'] as const;
+
+export const profilesSchema = z
+  .strictObject({
+    profiles: z.record(profileNameSchema, profileSchema).prefault({
+      coding: { description: 'Coding agents, and any other client that offers tools.' },
+      hermes: { description: 'The Hermes agent.' },
+      chat: { description: 'Chat apps.' },
+      general: { description: 'Scripts and everything else.' },
+    }),
+    with_tools: assignmentSchema.default({ default: 'coding', hermes: 'hermes' }),
+    without_tools: assignmentSchema.default({
+      default: 'general',
+      opencode: 'coding',
+      codex: 'coding',
+      'claude-code': 'coding',
+      'qwen-code': 'coding',
+      pi: 'coding',
+      hermes: 'hermes',
+      'open-webui': 'chat',
+      dashboard: 'chat',
+    }),
+  })
+  .superRefine((document, context) => {
+    const complain = (path: string[], message: string) => context.addIssue({ code: 'custom', path, message });
+    for (const name of Object.keys(document.profiles)) {
+      if (LOCKED_PROFILES.has(name)) complain(['profiles', name], `The profile "${name}" is locked`);
+    }
+    for (const side of ASSIGNMENTS) {
+      for (const [client, name] of Object.entries(document[side])) {
+        if (!findProfile(document.profiles, name)) complain([side, client], `There is no profile "${name}"`);
+      }
+    }
+  });
+export type ProfileSettings = z.infer<typeof profilesSchema>;
+
+export function findProfile(profiles: Record<string, Profile>, name: string): Profile | undefined {
+  return Object.hasOwn(profiles, name) ? profiles[name] : LOCKED_PROFILES.get(name);
+}
+
+export const journalSettingsSchema = z.strictObject({ keep_texts: z.boolean().default(true) });
+export type JournalSettings = z.infer<typeof journalSettingsSchema>;
+
+export interface DocumentValues {
+  monitor: MonitorSettings;
+  profiles: ProfileSettings;
+  settings: JournalSettings;
+}
+export type DocumentName = keyof DocumentValues;
+
+export const changeSchema = z.strictObject({
+  note: z.string().trim().min(1, 'Say why, in a few words').max(500),
+  base_version: z.int().optional(),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+export interface DocumentVersion<Value> {
+  /** Version 1 is what the app ships. */
+  version: number;
+  ts_ms: number | null;
+  actor: string | null;
+  note: string;
+  value: Value;
+}
+
+export interface DocumentView<Value> extends DocumentVersion<Value> {
+  file: string | null;
+  /** Why the file is not in use. */
+  problem: string | null;
+}
+
+export interface GuardInfo {
+  id: string;
+  title: string;
+  task: Task;
+  group: FeatureGroup;
+  ships: Mode;
+  /** It acts only on a backend where it was promoted. */
+  needs_calibration: boolean;
+}
+
+/** The answer of `GET /v1/conductor`. */
+export interface ConductorOverview {
+  /** False when the app was started without a conductor folder. */
+  enabled: boolean;
+  guards: GuardInfo[];
+  problems: string[];
+  /** Both over the last 24 hours. */
+  totals: JournalTotals;
+  costs: GroupCost[];
+}
+
+export interface CompareRow extends VerdictTally {
+  precision: number | null;
+  /** Wilson's, at 95%. */
+  interval: [low: number, high: number] | null;
+  promoted: boolean;
+  promotable: boolean;
+}
+
+export interface CompareView {
+  since_ms: number;
+  data: CompareRow[];
+}
+
+export const compareQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(30).default(7) });
+
+/** Shown before the conductor is switched on for a backend that charges. */
+export const CLOUD_NOTICE =
+  'This backend charges for every request, and the conductor can send requests of its own. When it is on, a rescue ' +
+  'resends the whole conversation. Shadow never changes a turn and sends nothing in this version; once the class ' +
+  'group works, shadow will ask its short question too, and that is charged.';

@@ -1,0 +1,230 @@
+import { z } from 'zod';
+import type { AttemptRecord, TokenCounts } from './ledger';
+import { type FeatureGroup, type Mode, modeSchema } from './switches';
+
+export const JOURNAL_DAYS = 30;
+
+/** A conducted request writes one `route` or `side` row, and a `monitor` row per verdict. */
+export const JOURNAL_KINDS = ['route', 'side', 'monitor'] as const;
+export type JournalKind = (typeof JOURNAL_KINDS)[number];
+
+export const TASKS = ['D1', 'D2', 'A1', 'E1', 'C1', 'C2', 'C3', 'C4'] as const;
+export type Task = (typeof TASKS)[number];
+
+/** Before sending, while streaming, at the end of an answer without calls, and on held calls. */
+export type SafePoint = 'SP4' | 'SP1' | 'SP2' | 'SP3';
+
+export type Decision =
+  | 'PROMPT_TAIL_NOTE'
+  | 'CLOSE_REASONING'
+  | 'STOP_CALL'
+  | 'CONTINUE_HIDDEN'
+  | 'REPAIR_CALL'
+  | 'REGENERATE_CALL'
+  | 'GIVE_UP'
+  | 'PASS';
+
+/** What was done about the decision, or in shadow would have been. */
+export type Action = 'continue_message' | 'ask_again' | 'nudge' | 'regenerate' | 'repair' | 'stop' | 'note' | 'none';
+
+export type Outcome =
+  /** The act led to an answer that no acting guard objected to. */
+  | 'rescued'
+  /** The second answer needed help as well. */
+  | 'recurred'
+  /** The second request failed. */
+  | 'failed'
+  /** The client left first. */
+  | 'abandoned'
+  | 'stopped'
+  /** The answer went to the client as the model wrote it. */
+  | 'unchanged'
+  /** The conductor itself failed, and stood aside. */
+  | 'fault';
+
+/** Why a verdict was only journaled. */
+export type ShadowReason =
+  | 'mode'
+  | 'group'
+  | 'profile'
+  | 'guard'
+  | 'words_uncalibrated'
+  | 'no_continue_final_message'
+  | 'answer_started'
+  | 'wrong_form'
+  | 'superseded';
+
+export type Limit = 'tries' | 'follow_ups' | 'acts_per_request' | 'acts_per_session_hour';
+
+export interface ExtraRequest {
+  usage: TokenCounts;
+  cost_micros: number | null;
+  outcome: AttemptRecord['outcome'];
+  error: string | null;
+  duration_ms: number;
+}
+
+export interface MonitorDetail {
+  shadow_reason?: ShadowReason;
+  /** The limit behind a GIVE_UP. */
+  limit?: Limit;
+  extra_request?: ExtraRequest;
+  /** The status with which the backend refused to continue the message, so that it was asked again instead. */
+  continuation_refused?: number;
+  /** How an answer went on after a verdict that did not cut it. */
+  ran_on?: { ms: number; characters: number; finish: string | null };
+}
+
+export const labelSchema = z.strictObject({
+  label: z.enum(['right', 'wrong', 'clear']),
+  note: z.string().trim().max(500).default(''),
+});
+export type LabelChange = z.infer<typeof labelSchema>;
+
+interface SharedColumns {
+  ts_ms: number;
+  request_id: string;
+  session_key: string;
+  kind: JournalKind;
+  task: Task | null;
+  /** The mode that this row was decided under. */
+  mode: Mode;
+  client_kind: string;
+  user: string | null;
+  profile: string;
+  backend: string;
+  model: string;
+  /** The group whose switch governs the row, and which its second request is charged to. */
+  feature: FeatureGroup | null;
+  acted: boolean;
+  /** Null while it is not known. */
+  outcome: Outcome | null;
+}
+
+export interface RouterColumns {
+  class_id: string | null;
+  confidence: number | null;
+  source: string | null;
+  kept: boolean | null;
+  stages: unknown[] | null;
+  classifier_ms: number | null;
+  effort: string | null;
+  decisions: unknown[] | null;
+  injected: unknown[] | null;
+  replayed: unknown[] | null;
+  shadow: unknown[] | null;
+  digest: string | null;
+  changed: boolean | null;
+  extra: { proxy: { backend: string; model: string; switches: Record<FeatureGroup, Mode> } } | null;
+}
+
+interface MonitorColumns {
+  guard: string | null;
+  sp: SafePoint | null;
+  rule: string | null;
+  /** What was seen, as a sentence. The model's own words are kept apart, as the row's excerpt. */
+  trigger: string | null;
+  decision: Decision | null;
+  action: Action | null;
+  /** How much longer the second request's prompt was than the one before it, when the backend counted both. */
+  hidden_tokens: number | null;
+  /** Known only where the backend reports usage as it goes. */
+  tokens_at_cut: number | null;
+  detail: MonitorDetail | null;
+}
+
+export interface JournalRow extends SharedColumns, RouterColumns, MonitorColumns {
+  id: number;
+  label: 'right' | 'wrong' | null;
+  label_note: string | null;
+  labelled_at: number | null;
+  excerpt_id: string | null;
+  hidden_text_id: string | null;
+}
+
+/** Masked. Null when never kept, expired or erased. */
+export interface JournalTexts {
+  /** What the model wrote. */
+  excerpt: string | null;
+  /** What the conductor told the model, or would have. */
+  hidden_text: string | null;
+}
+
+export interface JournalEntry extends SharedColumns, Partial<RouterColumns & MonitorColumns & JournalTexts> {
+  /** Recording a key again updates that row. Its label stays, and so does a text that is not given again. */
+  key: string;
+}
+
+/** The part of the ledger that the conductor depends on. */
+export interface JournalSink {
+  /** Never blocks and never throws. */
+  record(entry: JournalEntry): void;
+}
+
+const flag = z.stringbool().optional();
+
+export const journalQuerySchema = z.object({
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .transform((limit) => Math.min(limit, 1000))
+    .default(100),
+  cursor: z.coerce.number().int().positive().optional(),
+  since_ms: z.coerce.number().int().optional(),
+  kind: z.enum(JOURNAL_KINDS).optional(),
+  task: z.enum(TASKS).optional(),
+  guard: z.string().optional(),
+  mode: modeSchema.optional(),
+  backend: z.string().optional(),
+  client_kind: z.string().optional(),
+  session_key: z.string().optional(),
+  request_id: z.string().optional(),
+  label: z.enum(['right', 'wrong', 'none']).optional(),
+  acted: flag,
+  /** Only the rows that Compare counts: a guard's findings, without notes and faults. */
+  verdicts: flag,
+});
+export type JournalQuery = z.infer<typeof journalQuerySchema>;
+
+/** Sums over second requests. Each is null when none of them reported it. */
+export interface ExtraCost {
+  extra_requests: number;
+  extra_tokens: number | null;
+  extra_cost_micros: number | null;
+  /** Second requests without a cost, which makes the sum a floor. */
+  extra_uncosted: number;
+}
+
+export interface GroupCost extends ExtraCost {
+  backend: string;
+  model: string;
+  feature: FeatureGroup;
+}
+
+/** The verdicts of one guard on one backend in one mode. */
+export interface VerdictTally extends ExtraCost {
+  backend: string;
+  guard: string;
+  task: Task;
+  mode: Mode;
+  verdicts: number;
+  requests: number;
+  labelled: number;
+  right: number;
+  rescued: number;
+  gave_up: number;
+  /** How long answers went on after verdicts that did not cut them, less those labelled wrong. */
+  ran_on_ms: number;
+}
+
+export interface JournalTotals extends ExtraCost {
+  turns: number;
+  sessions: number;
+  acts: number;
+  /** Requests, not verdicts. */
+  rescued: number;
+  shadowed: number;
+  gave_up: number;
+  faults: number;
+}
