@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../json';
 
-// JSON.parse rounds integers beyond 2^53, and Node 20 gives no access to their source. The few documents that hold
-// one are parsed a second time, with each such number passed through as a string that no client can guess.
+// JSON.parse rounds integers beyond 2^53, and Node 20 gives no access to their source. So each passes through
+// JSON.parse and JSON.stringify as a string, behind a mark that no client can guess.
 
 const MARK = `~${randomUUID()}~`;
-const MARKED_STRING = new RegExp(`"${MARK}([^"]+)"`, 'g');
-const TOKENS = /\\.|"|-?\d[\d.eE+-]*/g;
+const MARKED_STRING = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
+const LONG_DIGITS = /\d{16,}/g;
+const INTEGER_VALUE = /(?<=(?:^|[:,[])\s*)-?[1-9]\d*(?=\s*(?:[,\]}]|$))/y;
+/** Well within the depth at which JSON.stringify runs out of stack. */
+const MAX_DEPTH = 500;
 
-export class LargeNumber {
+export class LargeInteger {
   constructor(private readonly marked: string) {}
 
   toJSON(): string {
@@ -16,30 +19,49 @@ export class LargeNumber {
   }
 }
 
-const isLarge = (value: number): boolean => Math.abs(value) > Number.MAX_SAFE_INTEGER;
-
-function holdsLargeNumber(value: unknown): boolean {
-  if (typeof value !== 'object') return typeof value === 'number' && isLarge(value);
-  if (Array.isArray(value)) return value.some(holdsLargeNumber);
-  for (const key in value) if (holdsLargeNumber((value as JsonObject)[key])) return true;
-  return false;
+function isEscaped(json: string, at: number): boolean {
+  let start = at;
+  while (json[start - 1] === '\\') start -= 1;
+  return (at - start) % 2 === 1;
 }
 
-function markLargeNumbers(json: string): string {
+function markLargeIntegers(json: string): string {
+  let marked = '';
+  let copied = 0;
+  let nextQuote = json.indexOf('"');
   let inString = false;
-  return json.replace(TOKENS, (token) => {
-    if (token === '"') inString = !inString;
-    return !inString && isLarge(Number(token)) ? `"${MARK}${token}"` : token;
-  });
+  for (const { index } of json.matchAll(LONG_DIGITS)) {
+    const start = json[index - 1] === '-' ? index - 1 : index;
+    INTEGER_VALUE.lastIndex = start;
+    const literal = INTEGER_VALUE.exec(json)?.[0];
+    if (!literal || Number.isSafeInteger(Number(literal))) continue;
+    for (; nextQuote !== -1 && nextQuote < start; nextQuote = json.indexOf('"', nextQuote + 1)) {
+      if (!isEscaped(json, nextQuote)) inString = !inString;
+    }
+    if (inString) continue;
+    marked += `${json.slice(copied, start)}"${MARK}${literal}"`;
+    copied = start + literal.length;
+  }
+  return marked + json.slice(copied);
 }
 
-export function parseExact(json: string): unknown {
-  const parsed: unknown = JSON.parse(json);
-  if (!holdsLargeNumber(parsed)) return parsed;
-  return JSON.parse(markLargeNumbers(json), (_key, value: unknown) =>
-    typeof value === 'string' && value.startsWith(MARK) ? new LargeNumber(value) : value,
-  );
+/** Takes the place of a reviver, which would double the cost of parsing. */
+function revive(value: unknown, depth: number): unknown {
+  if (typeof value === 'string') return value[0] === '~' && value.startsWith(MARK) ? new LargeInteger(value) : value;
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > MAX_DEPTH) throw new SyntaxError(`It is nested more than ${MAX_DEPTH} levels deep.`);
+  if (Array.isArray(value)) return value.map((item) => revive(item, depth + 1));
+  const fields = value as JsonObject;
+  for (const key in fields) {
+    const field = fields[key];
+    const revived = revive(field, depth + 1);
+    if (revived !== field) fields[key] = revived;
+  }
+  return fields;
 }
+
+/** Throws a `SyntaxError`, as JSON.parse does. */
+export const parseExact = (json: string): unknown => revive(JSON.parse(markLargeIntegers(json)), 0);
 
 /** Puts the digits back into text that JSON.stringify made from what `parseExact` returned. */
 export function restoreDigits(json: string): string {

@@ -1,6 +1,6 @@
 import { Refusal } from '../failure';
 import { isObject, type JsonObject } from '../json';
-import { LargeNumber } from './exact-json';
+import { LargeInteger } from './exact-json';
 
 // A request is checked as it is read: a schema would walk and copy a long history a second time.
 
@@ -27,13 +27,13 @@ function reader<Value>(expected: string, fits: (value: unknown) => value is Valu
 
 export const objectAt = reader(
   'an object',
-  (value): value is JsonObject => isObject(value) && !(value instanceof LargeNumber),
+  (value): value is JsonObject => isObject(value) && !(value instanceof LargeInteger),
 );
 export const listAt = reader<unknown[]>('an array', Array.isArray);
 export const stringAt = reader('a string', (value) => typeof value === 'string');
 export const nameAt = reader('a name', (value): value is string => typeof value === 'string' && value !== '');
 export const flagAt = reader('true or false', (value) => typeof value === 'boolean');
-export const numberAt = reader('a number', (value) => typeof value === 'number' || value instanceof LargeNumber);
+export const numberAt = reader('a number', (value) => typeof value === 'number' || value instanceof LargeInteger);
 export const countAt = reader(
   'a whole number',
   (value): value is number => Number.isSafeInteger(value) && Number(value) >= 0,

@@ -1,10 +1,10 @@
-import type { JsonObject } from '../json';
+import { asObject, type JsonObject } from '../json';
 import type { Translate } from '../translation';
 import { Answer } from './answer';
 import { type AnswerWriter, BlockEncoder } from './block-encoder';
 import { ChatDraft, type Settings } from './draft';
 import { parseExact } from './exact-json';
-import { malformed, objectAt } from './fields';
+import { malformed } from './fields';
 
 /** Reads one API's request into the draft, and says how its answer is written. */
 type ReadRequest = (
@@ -15,11 +15,9 @@ type ReadRequest = (
 export function translator(read: ReadRequest): Translate {
   return (bytes, target) => {
     const draft = new ChatDraft(target);
-    const { body, writerFor } = refusingBadJson(() => {
-      const request = objectAt(parseExact(bytes.toString()), 'the body');
-      const { settings, writerFor } = read(request, draft);
-      return { body: draft.encode(request, settings), writerFor };
-    });
+    const request = parseRequest(bytes);
+    const { settings, writerFor } = read(request, draft);
+    const body = draft.encode(request, settings);
     const newAnswer = () => new Answer(draft.tools, draft.history.callIds);
     return {
       body,
@@ -37,12 +35,10 @@ export function translator(read: ReadRequest): Translate {
   };
 }
 
-function refusingBadJson<Result>(work: () => Result): Result {
+function parseRequest(bytes: Buffer): JsonObject {
   try {
-    return work();
+    return asObject(parseExact(bytes.toString()));
   } catch (error) {
-    if (error instanceof SyntaxError) throw malformed(`The body is not valid JSON: ${error.message}`);
-    if (error instanceof RangeError) throw malformed('The body is nested too deeply.');
-    throw error;
+    throw error instanceof SyntaxError ? malformed(`The body cannot be read as JSON. ${error.message}`) : error;
   }
 }
