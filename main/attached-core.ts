@@ -1,0 +1,15 @@
+import { findOwner } from '../proxy-core/config/owner';
+import type { Connection } from './connection';
+
+/** Reaches the process that owns the data folder, if one is running. */
+export async function attachToOwner(dataDir: string): Promise<Connection | null> {
+  const owner = await findOwner(dataDir);
+  if (!owner) return null;
+  const authorization = `Bearer ${owner.token}`;
+  return {
+    hosted: false,
+    api: ({ path, headers, ...init }) =>
+      fetch(owner.origin + path, { ...init, headers: { ...headers, authorization }, redirect: 'error' }),
+    close: async () => 'the server has stopped',
+  };
+}

@@ -1,0 +1,49 @@
+import { Worker } from 'node:worker_threads';
+import { systemKeychain } from '../proxy-core/config/keychain';
+import { StartError } from '../proxy-core/contract/start';
+import { type Connection, messageOf } from './connection';
+import type { CoreWorkerData, FromCore, KeychainReply, ToCore } from './core-messages';
+import workerPath from './core-worker?modulePath';
+import { receiveResponse } from './port-fetch';
+
+async function useKeychain(newKey?: string): Promise<KeychainReply> {
+  const keychain = systemKeychain({ create: true });
+  try {
+    if (newKey) await keychain.write?.(newKey);
+    return { key: newKey ?? (await keychain.read()) };
+  } catch (error) {
+    return { failure: messageOf(error) };
+  }
+}
+
+/** Runs the core in a worker thread of this process. */
+export function hostCore(workerData: CoreWorkerData): Promise<Connection> {
+  const worker = new Worker(workerPath, { workerData });
+  const send = (message: ToCore) => worker.postMessage(message, 'port' in message ? [message.port] : []);
+
+  let fault = 'its thread ended';
+  worker.on('error', (error) => {
+    console.error(error);
+    fault = error.message;
+  });
+  const ended = new Promise<string>((resolve) => worker.once('exit', () => resolve(fault)));
+
+  const connection: Connection = {
+    hosted: true,
+    api: (call) => receiveResponse((port) => send({ type: 'call', call, port })),
+    close() {
+      send({ type: 'close' });
+      return ended;
+    },
+  };
+
+  return new Promise((resolve, reject) => {
+    ended.then((reason) => reject(new Error(reason)));
+    worker.on('message', async (message: FromCore) => {
+      if (message.type === 'started') return resolve(connection);
+      if (message.type === 'keychain') return message.port.postMessage(await useKeychain(message.newKey));
+      reject(new StartError(message.reason));
+      await worker.terminate();
+    });
+  });
+}
