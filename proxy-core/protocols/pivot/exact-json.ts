@@ -6,7 +6,8 @@ import type { JsonObject } from '../json';
 
 const MARK = `~${randomUUID()}~`;
 const MARKED_STRING = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
-const LONG_DIGITS = /\d{16,}/g;
+// Spelled out, V8 skips ahead through the text; `\d{16,}` is several times slower.
+const LONG_DIGITS = new RegExp(`${'\\d'.repeat(16)}+`, 'g');
 const INTEGER_VALUE = /(?<=(?:^|[:,[])\s*)-?[1-9]\d*(?=\s*(?:[,\]}]|$))/y;
 /** Well within the depth at which JSON.stringify runs out of stack. */
 const MAX_DEPTH = 500;
