@@ -6,6 +6,9 @@ import { sha256 } from '../config/sealed-key';
 const MAX_GUESSES = 10;
 const LOCKOUT_MINUTES = 5;
 
+/** Unlike the default clock, this one runs on while the machine sleeps. */
+export const WALL_CLOCK = { now: () => Date.now() };
+
 export function sameSecret(a: string, b: string): boolean {
   return timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
 }
@@ -13,7 +16,11 @@ export function sameSecret(a: string, b: string): boolean {
 /** Compares the admin password, and stops comparing for an address that keeps guessing. */
 export class PasswordCheck {
   /** Only different guesses count, so a script that repeats an old password locks nobody out. */
-  private readonly wrongGuesses = new LRUCache<string, Set<string>>({ max: 1000, ttl: LOCKOUT_MINUTES * 60_000 });
+  private readonly wrongGuesses = new LRUCache<string, Set<string>>({
+    max: 1000,
+    ttl: LOCKOUT_MINUTES * 60_000,
+    perf: WALL_CLOCK,
+  });
 
   constructor(private readonly password: string) {}
 

@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { sha256 } from '../config/sealed-key';
 import type { ConfigSource } from '../contract/config';
 import type { SessionView } from '../contract/config-api';
-import { PasswordCheck, sameSecret } from './admin-rule-password';
+import { PasswordCheck, sameSecret, WALL_CLOCK } from './admin-rule-password';
 import { readJson } from './errors';
 import type { AdminEnv } from './services';
 
@@ -20,7 +20,7 @@ const NO_PASSWORD = 'The admin API serves only local callers until an admin pass
 export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerToken: string }): Hono<AdminEnv> {
   const { admin_token, dashboard_login } = config.snapshot.access;
   const password = admin_token === null ? null : new PasswordCheck(admin_token);
-  const sessions = new LRUCache<string, true>({ max: 1000, ttl: SESSION_SECONDS * 1000 });
+  const sessions = new LRUCache<string, true>({ max: 1000, ttl: SESSION_SECONDS * 1000, perf: WALL_CLOCK });
   const sessionOf = (context: Context) => sha256(getCookie(context, COOKIE) ?? '');
   const view = (signed_in: boolean): SessionView => ({ password_set: password !== null, signed_in });
 

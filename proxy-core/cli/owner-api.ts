@@ -17,8 +17,8 @@ export async function withApi<T>(
   throw new StartError(`Tandem Dash is not running on ${dataDir}. Start the app or \`tandem-dash serve\` first.`);
 }
 
-function callOwner({ origin, token }: Owner, path: string, init?: RequestInit): Promise<Response> {
+export function callOwner({ origin, token }: Owner, path: string, init?: RequestInit): Promise<Response> {
   const headers = new Headers(init?.headers);
   headers.set('authorization', `Bearer ${token}`);
-  return fetch(origin + path, { ...init, headers });
+  return fetch(origin + path, { ...init, headers, redirect: 'error' });
 }

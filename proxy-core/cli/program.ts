@@ -1,10 +1,13 @@
 import { Command } from 'commander';
-import { description, name, version } from '../../package.json';
+import { description, name } from '../../package.json';
+import { VERSION } from '../contract/version';
+import { registerConnect } from './connect';
 import { type CliFlags, withConfigOptions, withStartOptions } from './start-options';
+import { registerUsage } from './usage';
 
 /** Each action imports its own code, so that `--help` loads none of it. */
 export function buildProgram(): Command {
-  const program = new Command(name).description(description).version(version).showHelpAfterError('(see --help)');
+  const program = new Command(name).description(description).version(VERSION).showHelpAfterError('(see --help)');
 
   withStartOptions(program.command('serve', { isDefault: true }))
     .description('run the proxy and the dashboard (the default command)')
@@ -18,6 +21,9 @@ export function buildProgram(): Command {
   withStartOptions(program.command('check'))
     .description('validate the set-up and print it; calls no backend and changes nothing')
     .action(async (flags: CliFlags) => (await import('./check')).check(flags));
+
+  registerConnect(program);
+  registerUsage(program);
 
   const backends = program.command('backends').description('the configured backends');
   withConfigOptions(backends.command('list'))
@@ -36,7 +42,7 @@ export function buildProgram(): Command {
   program
     .command('version')
     .description('print the version')
-    .action(() => console.log(version));
+    .action(() => console.log(VERSION));
 
   return program;
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { type BackendFields, modelSettingsSchema } from '../contract/config';
+import { modelSettingsSchema } from '../contract/config';
 import { findKind, mergeBackend } from './backend-fields';
 import { ConfigError, lockedBy, notFound } from './errors';
 import { backendLocks } from './locks';
 import { baseUrl, originOf, pastedKeySchema } from './pasted';
 import type { Records, Stored } from './records';
 import { checkFallbacks, removeBackend } from './references';
-import { type SealedKey, seal } from './sealed-key';
+import { seal } from './sealed-key';
 import { usableKey } from './snapshot';
 import type { ConfigStore, Editor } from './store';
 
@@ -47,8 +47,9 @@ export async function updateBackend(store: ConfigStore, editor: Editor, id: stri
     const fields = mergeBackend(current, changes, store.kinds);
     if (fields.id !== id) throw new ConfigError('An id cannot change: history is filed under it.', { field: 'id' });
     checkFallbacks(draft, fields.fallback);
+    if (key === undefined && !keyVariable && usableKey(current)) assertSameOrigin(current.url, fields.url);
     const typed = key && master ? seal(key, originOf(fields.url), master) : null;
-    draft.backend.set(id, { ...fields, key: key === undefined ? keptKey(current, fields) : typed });
+    draft.backend.set(id, { ...fields, key: key === undefined ? current.key : typed });
   });
 }
 
@@ -82,11 +83,6 @@ export function connectionToTry(store: ConfigStore, input: object): { kind: stri
   if (saved.key_locked) throw new ConfigError('The stored key is locked. Type it to test.', { field: 'key' });
   if (saved.key) assertSameOrigin(saved.url, url);
   return { kind, url, key: saved.key };
-}
-
-function keptKey(current: Stored<'backend'>, next: BackendFields): SealedKey | null {
-  if (usableKey(current)) assertSameOrigin(current.url, next.url);
-  return current.key;
 }
 
 function assertSameOrigin(savedUrl: string, url: string): void {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { z } from 'zod';
 import type { AuditRow } from '../contract/config-api';
 import { openOwnDatabase } from '../storage/own-database';
 import type { Database } from '../storage/sqlite';
@@ -88,13 +89,20 @@ export class ConfigDatabase {
     const { action, subject, fields } = describeChange(type, id, old, next);
     const version = run(
       'INSERT INTO audit (ts_ms, actor, action, subject, fields) VALUES (?, ?, ?, ?, ?)',
-      ...[Date.now(), actor, action, subject, JSON.stringify(fields)],
+      Date.now(),
+      actor,
+      action,
+      subject,
+      JSON.stringify(fields),
     ).lastInsertRowid;
     if (next) {
       run(
         `INSERT INTO records (type, id, version, data) VALUES (?, ?, ?, ?)
          ON CONFLICT (type, id) DO UPDATE SET version = excluded.version, data = excluded.data`,
-        ...[type, id, version, JSON.stringify(next)],
+        type,
+        id,
+        version,
+        JSON.stringify(next),
       );
     } else run('DELETE FROM records WHERE type = ? AND id = ?', type, id);
     // A model is edited as part of its backend, under the backend's version.
@@ -104,11 +112,13 @@ export class ConfigDatabase {
 }
 
 function describeChange(type: RecordType, id: string, old: Fields | undefined, next: Fields | undefined) {
-  // Models, rules and settings have defaults before their first record is written.
-  const defaults = type === 'model' || type === 'settings' ? RECORD_SCHEMAS[type].parse({}) : undefined;
-  const before: Fields | undefined = old ?? defaults ?? (type === 'rules' ? {} : undefined);
-  const verb = next ? (before ? 'update' : 'create') : 'delete';
-  const subjects = { backend: id, model: id, user: String((next ?? old)?.label), rules: 'rules', settings: 'settings' };
-  const fields = Object.keys(next ?? {}).filter((field) => !isDeepStrictEqual(before?.[field] ?? null, next?.[field]));
-  return { action: `${type}.${verb}`, subject: subjects[type], fields };
+  // Models, rules and settings exist, with their defaults, before their first record is written.
+  const isNew = !old && (type === 'backend' || type === 'user');
+  const shape: Record<string, z.ZodType> = RECORD_SCHEMAS[type].shape;
+  const before = (field: string) => (old ? old[field] : shape[field]?.safeParse(undefined).data) ?? null;
+  return {
+    action: `${type}.${next ? (isNew ? 'create' : 'update') : 'delete'}`,
+    subject: { backend: id, model: id, user: (next ?? old)?.label, rules: type, settings: type }[type],
+    fields: Object.keys(next ?? {}).filter((field) => !isDeepStrictEqual(before(field), next?.[field])),
+  };
 }

@@ -35,12 +35,10 @@ export class MasterKeySources {
 
   /** The first source that answers; with a fingerprint, the first whose key matches it. */
   async find(fingerprint: string | null): Promise<MasterKey | null> {
-    const fits = (key: MasterKey | null) =>
-      key && (!fingerprint || fingerprintOf(key.bytes) === fingerprint) ? key : null;
     return (
-      fits(this.variable ? { source: 'environment', bytes: this.variable } : null) ??
-      fits(parse('keychain', await this.readKeychain())) ??
-      fits(parse('file', this.readFile()))
+      fitting(this.variable ? { source: 'environment', bytes: this.variable } : null, fingerprint) ??
+      fitting(parse('keychain', await this.readKeychain()), fingerprint) ??
+      fitting(parse('file', this.readFile()), fingerprint)
     );
   }
 
@@ -95,6 +93,11 @@ export class MasterKeySources {
       await file.close();
     }
   }
+}
+
+/** Any key fits while no stored key needs a particular one. */
+export function fitting(key: MasterKey | null, fingerprint: string | null): MasterKey | null {
+  return key && (!fingerprint || fingerprintOf(key.bytes) === fingerprint) ? key : null;
 }
 
 function parse(source: MasterKey['source'], text: string | null | undefined): MasterKey | null {

@@ -5,6 +5,8 @@ import { ConfigError } from './errors';
 
 const PLACEHOLDER = /^<.*>$|\.\.\.|…|^\$\{?\w+\}?$|^(\w+-)?(x{8,}|your[-_].*key.*|change[-_]?me.*)$/i;
 const PASTED_ROUTE = /\/(chat\/completions|completions|embeddings|responses|messages|models)$/;
+/** What `URL` would make a host of: a space, a slip in the scheme, a lone path or a lone port. */
+const NOT_AN_ADDRESS = /\s|^[^/]*:\/|^https?[:/]|^\/|^\d+(\/|$)/i;
 const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|lan|internal|home\.arpa)$/;
 
 /** Drops what comes along with a copy: spaces, zero-width characters and a pair of quotes. */
@@ -38,9 +40,10 @@ export function baseUrl(pasted: string, kind: KindInfo): string {
 }
 
 function parse(text: string): URL {
-  const hasScheme = /^https?:\/\//i.test(text);
+  const address = text.replace(/^https?:\/\//i, '');
+  const hasScheme = address !== text;
   const candidate = hasScheme ? text : `http://${text}`;
-  if (/\s/.test(text) || (!hasScheme && /:\/|^https?\b[:/]|^\//i.test(text)) || !z.url().safeParse(candidate).success) {
+  if (NOT_AN_ADDRESS.test(address) || !z.url().safeParse(candidate).success) {
     throw badUrl('This is not an http:// or https:// URL.');
   }
   const url = new URL(candidate);

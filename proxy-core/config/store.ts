@@ -5,10 +5,9 @@ import type { Keychain } from '../contract/start';
 import { ConfigDatabase } from './database';
 import { ConfigError } from './errors';
 import { assertLocksKept } from './locks';
-import { type MasterKey, MasterKeySources } from './master-key';
+import { fitting, type MasterKey, MasterKeySources } from './master-key';
 import { applyEnvironment } from './overlay';
 import { copyOf, type Records, type RecordType } from './records';
-import { fingerprintOf } from './sealed-key';
 import { buildSnapshot } from './snapshot';
 import type { Startup } from './startup';
 
@@ -43,7 +42,7 @@ export class ConfigStore implements ConfigSource {
   readonly startup: Startup;
   readonly kinds: KindInfo[];
   private readonly sources: MasterKeySources;
-  private master: MasterKey | null = null;
+  private found: MasterKey | null = null;
   private pendingMaster: Promise<MasterKey> | null = null;
   private readonly listeners = new Set<(snapshot: ConfigSnapshot) => void>();
 
@@ -99,8 +98,7 @@ export class ConfigStore implements ConfigSource {
 
   /** Looks for the master key, unless it is at hand. Never makes one. */
   async unlock(): Promise<void> {
-    const found = this.master ?? (await this.sources.find(this.neededFingerprint()));
-    if (found) this.adopt(found);
+    if (!this.master) this.adopt(await this.sources.find(this.neededFingerprint()));
   }
 
   /** The master key to seal a new key with. None is made while keys other than `replacing`'s need a missing one. */
@@ -120,8 +118,8 @@ export class ConfigStore implements ConfigSource {
       .finally(() => {
         this.pendingMaster = null;
       });
-    this.master = await this.pendingMaster;
-    return this.master.bytes;
+    this.found = await this.pendingMaster;
+    return this.found.bytes;
   }
 
   close(): void {
@@ -133,10 +131,14 @@ export class ConfigStore implements ConfigSource {
     return [...this.records.backend.values()].find(({ key }) => key)?.key?.master_fingerprint ?? null;
   }
 
-  private adopt(key: MasterKey): void {
-    const needed = this.neededFingerprint();
-    if (this.master || this.pendingMaster || (needed && needed !== fingerprintOf(key.bytes))) return;
-    this.master = key;
+  /** A key that was found for a save that then failed may not be the one that the stored keys need. */
+  private get master(): MasterKey | null {
+    return fitting(this.found, this.neededFingerprint());
+  }
+
+  private adopt(key: MasterKey | null): void {
+    if (this.master || this.pendingMaster || !fitting(key, this.neededFingerprint())) return;
+    this.found = key;
     this.publish();
   }
 

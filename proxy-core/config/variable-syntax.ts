@@ -76,7 +76,8 @@ export const modelPrice = text
   .regex(/^[^/=]+\/.+=/, `Expected backend/model=${RATES}`)
   .transform(splitAtLastEquals)
   .pipe(z.tuple([text, rates]))
-  .transform(([model, price]) => ({ model, price }));
+  .transform(([model, price]) => ({ model, price }))
+  .refine(({ price }) => price.input !== null && price.output !== null, 'A price needs an input and an output rate');
 
 function splitAtLastEquals(value: string): [string, string] {
   const at = value.lastIndexOf('=');
