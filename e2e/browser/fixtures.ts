@@ -5,6 +5,8 @@ import { ServedApp } from './served-app';
 
 export { expect };
 
+export const DETECTION = '**/v1/config/detect';
+
 interface Fixtures {
   app: ServedApp;
   startEngine(options?: FakeEngineOptions): Promise<FakeEngine>;
@@ -33,6 +35,8 @@ export const test = base.extend<Fixtures>({
   },
 
   open: async ({ page, app }, use) => {
+    // Detection would knock at whatever else runs on this machine. A test that holds all the usual ports lifts this.
+    await page.route(DETECTION, (route) => route.fulfill({ json: { data: [] } }));
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));

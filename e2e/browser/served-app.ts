@@ -1,13 +1,14 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 
 const CLI = resolve(process.env.BUILD_DIR ?? 'out', 'main/cli.js');
 
 export interface ServeOptions {
-  env?: Record<string, string>;
+  env?: NodeJS.ProcessEnv;
   args?: string[];
 }
 
@@ -47,6 +48,12 @@ export class ServedApp {
   async remove(): Promise<void> {
     await this.stop();
     rmSync(this.home, { recursive: true });
+  }
+
+  /** Runs another command of the built CLI in the same home, and gives what it printed. Throws unless it succeeds. */
+  async command(...args: string[]): Promise<string> {
+    const env = { HOME: this.home, USERPROFILE: this.home };
+    return (await promisify(execFile)(process.execPath, [CLI, ...args], { env })).stdout;
   }
 
   post(path: string, json: unknown, headers: Record<string, string> = {}): Promise<Response> {

@@ -59,10 +59,16 @@ function rowsOf<Row>({ pages }: { pages: Page<Row>[] }): Row[] {
 export function useAction<Input = void, Result = unknown>(topics: Topics, run: (input: Input) => Promise<Result>) {
   return useMutation({
     mutationFn: run,
+    // Changes to the configuration take turns, so that each is made on the version that the last one left.
+    ...(topics === 'config' && { scope: { id: topics } }),
     onError: (error) => toast.error(error.message),
     onSettled: () => refresh(topics),
   });
 }
 
-export const useConfig = () => useApi<ConfigView>('config', '/v1/config');
+const CONFIG_PATH = '/v1/config';
+
+export const useConfig = () => useApi<ConfigView>('config', CONFIG_PATH);
+/** The configuration as last read, for code that runs later than the render that made it. */
+export const latestConfig = () => queryClient.getQueryData<ConfigView>(['config', CONFIG_PATH]);
 export const useStatus = () => useApi<CoreStatus>(['status', 'running'], '/v1/status');

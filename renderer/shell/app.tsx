@@ -8,6 +8,7 @@ import { ConfirmHost } from '../ui/confirm';
 import { Page } from '../ui/page';
 import { Empty, Loaded, Loading } from '../ui/states';
 import { ToastHost } from '../ui/toast';
+import { Banners } from './banners';
 import { CrashBoundary } from './crash-boundary';
 import { SCREENS } from './screens';
 import { Sidebar } from './sidebar';
@@ -36,6 +37,7 @@ function Workspace() {
             </Suspense>
           </CrashBoundary>
         </main>
+        <Banners />
       </div>
       <ConfirmHost />
       <ToastHost />

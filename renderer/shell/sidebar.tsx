@@ -57,7 +57,7 @@ export function Sidebar() {
 function stateOf(status: CoreStatus | undefined, lost: boolean): [Tone, string] {
   if (lost) return ['bad', 'Not connected'];
   if (!status) return ['neutral', 'Connecting'];
-  if (status.listen_error) return ['bad', 'Not listening'];
+  if (status.listen_error) return ['bad', 'Address problem'];
   return ['good', status.running > 0 ? `${status.running} running` : 'Listening'];
 }
 

@@ -10,6 +10,8 @@ export interface DialogProps {
   onClose(): void;
   /** Buttons, aligned right. */
   footer?: ReactNode;
+  /** Stays in view above the footer, however far the body is scrolled. */
+  alert?: ReactNode;
   /** Makes the body and the footer one form. */
   onSubmit?(event: SubmitEvent): void;
   children?: ReactNode;
@@ -17,13 +19,12 @@ export interface DialogProps {
 
 const FIRST_CONTROL = '[data-autofocus], input:enabled:not([aria-hidden]), select:enabled, textarea:enabled';
 
-function Modal({ title, description, onClose, footer, onSubmit, children, ...look }: DialogProps & Look) {
+function Modal({ title, description, onClose, footer, alert, onSubmit, children, ...look }: DialogProps & Look) {
   const [opener] = useState(document.activeElement);
   const Body = onSubmit ? 'form' : 'div';
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        {/* Not Radix's overlay, which injects a style element that the content security policy refuses. */}
         <div className={clsx('pointer-events-auto fixed inset-0 z-40 flex animate-appear bg-scrim', look.place)}>
           <Radix.Content
             role={look.role ?? 'dialog'}
@@ -60,6 +61,7 @@ function Modal({ title, description, onClose, footer, onSubmit, children, ...loo
                   {children}
                 </div>
               )}
+              <div className="grid grid-cols-1 gap-2 px-5 pb-4 empty:hidden">{alert}</div>
               {footer && (
                 <div className="flex items-center justify-end gap-2 rounded-b-xl border-t bg-page px-5 py-3">
                   {footer}

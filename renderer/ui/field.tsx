@@ -23,10 +23,21 @@ export interface FieldProps {
   lock?: string | null | undefined;
   /** Puts the control to the right of the label, as suits a switch. */
   inline?: boolean;
+  /** The label is for screen readers alone. */
+  unlabelled?: boolean;
   className?: string;
 }
 
-export function Field({ label, hint, error, lock, inline, className, children }: FieldProps & { children: ReactNode }) {
+export function Field({
+  label,
+  hint,
+  error,
+  lock,
+  inline,
+  unlabelled,
+  className,
+  children,
+}: FieldProps & { children: ReactNode }) {
   const id = useId();
   const control = {
     id,
@@ -39,10 +50,14 @@ export function Field({ label, hint, error, lock, inline, className, children }:
     <div
       className={clsx('grid min-w-0 content-start gap-x-6', inline ? 'grid-cols-[1fr_auto]' : 'grid-cols-1', className)}
     >
-      <label id={`${id}-label`} htmlFor={id} className="justify-self-start font-medium">
+      <label
+        id={`${id}-label`}
+        htmlFor={id}
+        className={unlabelled ? 'sr-only' : clsx('justify-self-start font-medium', !inline && 'mb-1')}
+      >
         {label}
       </label>
-      <div className={inline ? 'row-span-2 self-center' : 'mt-1'}>
+      <div className={clsx(inline && 'row-span-2 self-center')}>
         <FieldContext value={control}>{children}</FieldContext>
       </div>
       <div id={`${id}-note`} className={clsx('text-muted text-xs empty:hidden', !inline && 'mt-1')}>
@@ -72,10 +87,27 @@ export function LockedBy({ variable }: { variable: string }) {
 const CONTROL =
   'w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-ink placeholder:text-faint focus-visible:-outline-offset-1 disabled:cursor-not-allowed disabled:border-line disabled:bg-sunken disabled:text-muted aria-invalid:border-bad aria-invalid:outline-bad';
 
-export function Input({ className, ...props }: ComponentProps<'input'>) {
+export function Input({ className, suggestions, ...props }: ComponentProps<'input'> & { suggestions?: string[] }) {
   const control = useFieldControl();
+  const listId = useId();
   return (
-    <input autoComplete="off" spellCheck={false} {...control} {...props} className={clsx(CONTROL, 'h-8', className)} />
+    <>
+      <input
+        autoComplete="off"
+        spellCheck={false}
+        list={suggestions && listId}
+        {...control}
+        {...props}
+        className={clsx(CONTROL, 'h-8', className)}
+      />
+      {suggestions && (
+        <datalist id={listId}>
+          {[...new Set(suggestions)].map((suggestion) => (
+            <option key={suggestion} value={suggestion} />
+          ))}
+        </datalist>
+      )}
+    </>
   );
 }
 

@@ -9,7 +9,7 @@ export interface Choice<Value extends string> {
 
 interface SegmentedProps<Value extends string> {
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   options: readonly Choice<Value>[];
   /** Needed outside a field. */
   label?: string;

@@ -10,7 +10,7 @@ const TAB =
 interface TabsProps<Value extends string> {
   label: string;
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   options: readonly Choice<Value>[];
   /** The chosen tab's content. */
   children: ReactNode;

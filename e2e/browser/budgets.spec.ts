@@ -1,0 +1,33 @@
+import { expect, test } from './fixtures';
+
+test('a budget is set, fills live, warns, refuses and is removed', async ({ page, app, open, startEngine }) => {
+  const { url } = await startEngine({ models: ['paid', 'unpriced'] });
+  await app.api('POST', '/v1/config/backends', { id: 'cloud', kind: 'openai', url, key: 'sk-0123456789abcdef' });
+  // Ten prompt tokens make 40 cents.
+  await app.api('PUT', '/v1/config/backends/cloud/models/paid', { price: { input: 40_000, output: 0 } });
+  await open('/budgets');
+  await page.getByRole('button', { name: 'Set budget for cloud' }).click();
+  await page.keyboard.type('0');
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Amount in USD')).toHaveAccessibleDescription('Enter more than 0');
+  await page.getByLabel('Amount in USD').fill('1');
+  await page.getByRole('radio', { name: 'Daily' }).click();
+  await page.getByRole('button', { name: 'Save' }).click();
+
+  const backends = page.getByRole('region', { name: 'Backends' });
+  await expect(backends).toContainText('$0.00 of $1.00 a day');
+  await expect(page.getByText('cloud has 1 unpriced model')).toBeVisible();
+  await app.chat('paid');
+  await app.chat('paid');
+  await expect(backends).toContainText('$0.80 of $1.00 a day');
+  await expect(page.getByText('cloud has reached 80% of its budget')).toBeVisible();
+  await app.chat('paid');
+  await expect(backends).toContainText('Used up');
+  expect(await app.chat('paid')).toBe(429);
+
+  await page.getByRole('button', { name: 'Change budget for cloud' }).click();
+  await page.getByRole('button', { name: 'Remove budget' }).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Remove' }).click();
+  await expect(backends).toContainText('No limit');
+  expect(await app.chat('paid')).toBe(200);
+});

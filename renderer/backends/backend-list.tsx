@@ -1,0 +1,94 @@
+import { Plus, Server } from 'lucide-react';
+import { useState } from 'react';
+import { Link, useLocation } from 'wouter';
+import type { BackendView, ConfigView } from '../../proxy-core/contract/config-api';
+import { plural } from '../../proxy-core/contract/format';
+import type { KindInfo } from '../../proxy-core/contract/kind';
+import { kindIn, nameOf } from '../api/config';
+import { Badge } from '../ui/badge';
+import { Button, buttonClass } from '../ui/button';
+import { Card } from '../ui/card';
+import { Page } from '../ui/page';
+import { Empty } from '../ui/states';
+import { AddBackend } from './add-backend';
+import { EnabledSwitch, Health } from './health';
+import { KindIcon } from './kind-icon';
+
+export function BackendList({ config }: { config: ConfigView }) {
+  const [adding, setAdding] = useState(false);
+  const [, navigate] = useLocation();
+  const add = (
+    <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+      Add backend
+    </Button>
+  );
+  return (
+    <Page title="Backends" description="The engines and cloud APIs behind your address." actions={add}>
+      <Card flush>
+        {config.backends.length === 0 ? (
+          <Empty
+            icon={Server}
+            title="No backends yet"
+            action={
+              <Link href="/setup" className={buttonClass()}>
+                Find engines on this computer
+              </Link>
+            }
+          >
+            Add an engine such as Ollama or vLLM, or a cloud API with its key.
+          </Empty>
+        ) : (
+          <ul aria-label="Backends" className="divide-y">
+            {config.backends.map((backend) => (
+              <BackendRow key={backend.id} backend={backend} kind={kindIn(config, backend.kind)} />
+            ))}
+          </ul>
+        )}
+      </Card>
+      {adding && (
+        <AddBackend
+          config={config}
+          onClose={() => setAdding(false)}
+          onAdded={({ id }) => navigate(`/backends/${id}/models`)}
+        />
+      )}
+    </Page>
+  );
+}
+
+function BackendRow({ backend, kind }: { backend: BackendView; kind: KindInfo }) {
+  const models = backend.model_rows.filter((model) => model.enabled);
+  const unpriced = kind.cloud ? models.filter((model) => !model.price).length : 0;
+  const problem = backend.health.state === 'down' && backend.health.error;
+  return (
+    <li className="relative flex items-center gap-3 px-4 py-3 hover:bg-page">
+      <KindIcon kind={kind} />
+      <div className="min-w-0 flex-1">
+        <p className="flex items-center gap-2">
+          <Link
+            href={`/backends/${backend.id}`}
+            className="truncate rounded-xs font-semibold after:absolute after:inset-0"
+          >
+            {nameOf(backend)}
+          </Link>
+          <Badge>{kind.label}</Badge>
+          {backend.harness !== 'off' && <Badge tone="accent">Conductor {backend.harness}</Badge>}
+        </p>
+        <p className={problem ? 'line-clamp-2 text-bad text-xs' : 'truncate text-muted text-xs'}>
+          {problem || backend.url}
+        </p>
+      </div>
+      <Link
+        href={`/backends/${backend.id}/models`}
+        className="relative w-24 shrink-0 rounded-xs tabular-nums hover:underline lg:w-32"
+      >
+        {plural(models.length, 'model')}
+        {unpriced > 0 && <span className="block text-warn text-xs">{unpriced} unpriced</span>}
+      </Link>
+      <div className="w-26 shrink-0 lg:w-32">
+        <Health health={backend.health} />
+      </div>
+      <EnabledSwitch backend={backend} />
+    </li>
+  );
+}

@@ -1,0 +1,75 @@
+import { modelSettingsSchema } from '../../proxy-core/contract/config';
+import type { BackendView, ConfigView, ModelView } from '../../proxy-core/contract/config-api';
+import { api } from '../api/client';
+import { kindIn, modelPath, nameOf } from '../api/config';
+
+import { EditorDialog } from '../forms/editor-frame';
+import { ListField, NumberField, OptionalTextField } from '../forms/fields';
+import { pick } from '../forms/merge';
+import { useEditor } from '../forms/use-editor';
+import { fallbackChoices } from './fallback';
+import { useListPrices } from './list-prices';
+import { PriceFields, usablePriceSchema } from './price-fields';
+
+const schema = modelSettingsSchema
+  .pick({ public_id: true, context_length: true, fallback: true })
+  .extend({ price: usablePriceSchema });
+
+interface ModelEditorProps {
+  config: ConfigView;
+  backend: BackendView;
+  model: ModelView;
+  onClose(): void;
+}
+
+export function ModelEditor({ config, backend, model, onClose }: ModelEditorProps) {
+  const editor = useEditor({
+    schema,
+    saved: pick(model, schema.keyof().options),
+    save: (changes) => api.put(modelPath(backend.id, model.id), { ...changes, base_version: backend.version }),
+    onSaved: onClose,
+  });
+  const { control, form, values } = editor;
+  const listPrices = useListPrices(backend.kind);
+  const bind = <Name extends keyof typeof values>(name: Name) => ({ control, name, lock: model.locks[name] });
+
+  return (
+    <EditorDialog drawer editor={editor} title={model.id} description={`On ${nameOf(backend)}`} onClose={onClose}>
+      <div className="grid grid-cols-3 gap-3">
+        <OptionalTextField
+          {...bind('public_id')}
+          className="col-span-2"
+          label="Public id"
+          placeholder={model.public_id ? model.id : (model.listed_as ?? model.id)}
+          hint="The name that clients ask for."
+        />
+        <NumberField
+          {...bind('context_length')}
+          label="Context length"
+          placeholder={String(model.discovered_context_length ?? 'Unknown')}
+          hint="In tokens."
+        />
+      </div>
+      <ListField
+        {...bind('fallback')}
+        label="Fallbacks"
+        placeholder="backend or backend/model, then Enter"
+        hint={`These replace the backend’s list (${backend.fallback.join(', ') || 'none'}).`}
+        suggestions={fallbackChoices(config.backends)}
+      />
+      <PriceFields
+        price={values.price}
+        onChange={(price) => form.setValue('price', price, { shouldValidate: form.formState.isSubmitted })}
+        errors={form.formState.errors.price}
+        lock={model.locks.price}
+        offpeak={kindIn(config, backend.kind).has_offpeak}
+        listed={listPrices.of(model.id)}
+        asOf={listPrices.asOf}
+      />
+      <section aria-label="Conductor" className="border-t pt-4">
+        <h3 className="font-semibold">Conductor</h3>
+        <p className="mb-3 text-muted text-xs">These switches take effect at once.</p>
+      </section>
+    </EditorDialog>
+  );
+}
