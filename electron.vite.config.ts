@@ -32,6 +32,8 @@ function workerEntries(): Plugin {
 
 const main: UserConfig['main'] = {
   plugins: [workerEntries()],
+  // Its build for Node needs a tracing API that Node 18.15 lacks; the portable one does not.
+  resolve: { alias: { 'lru-cache': resolve('node_modules/lru-cache/dist/esm/index.min.js') } },
   build: {
     target: 'node18',
     // A few bundled files load much faster than hundreds from node_modules; only native modules stay outside.
