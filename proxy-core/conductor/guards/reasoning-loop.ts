@@ -1,8 +1,17 @@
 import type { Guard } from './guard';
-import { LoopDetector } from './loop-detector';
+import { RepetitionMeter } from './loops/repetition';
+import { findLoop, type Loop } from './loops/rules';
 import { ending, figure } from './wording';
 
-/** Notices reasoning that has stopped saying anything new. */
+const WHAT_HAPPENED: Record<Loop['rule'], string> = {
+  cycle: 'went round the same passage, word for word,',
+  second_thoughts: 'copied its own earlier second thoughts, word for word,',
+  counter: 'repeated the same steps, with only a counter changing,',
+  stale: 'said almost nothing that it had not said before',
+};
+const KEPT_FOR_EXCERPT = 4096;
+
+/** Notices reasoning that no longer gets anywhere. docs/loop-detector.md has the method and its figures. */
 export const reasoningLoop: Guard = {
   id: 'reasoning-loop',
   title: 'Reasoning loop',
@@ -10,18 +19,24 @@ export const reasoningLoop: Guard = {
   group: 'loops',
   ships: 'shadow',
   watch() {
-    let detector: LoopDetector | undefined;
+    let meter: RepetitionMeter | undefined;
+    let latest = '';
     return (event) => {
       if (event.type !== 'reasoning') return;
-      detector ??= new LoopDetector();
-      const loop = detector.read(event.text);
-      if (!loop) return;
-      return {
-        rule: loop.rule,
-        evidence: `From character ${figure(loop.start)} on, the reasoning repeated itself for ${figure(loop.end - loop.start)} characters.`,
-        excerpt: ending(event.text),
-        remedy: { type: 'close_reasoning', useful: loop.start },
-      };
+      meter ??= new RepetitionMeter();
+      latest = (latest.length > KEPT_FOR_EXCERPT ? ending(latest) : latest) + event.text;
+      for (const reading of meter.read(event.text)) {
+        const loop = findLoop(reading);
+        if (!loop) continue;
+        const { rule, since, now } = loop;
+        const length = figure(now.characters - since.characters);
+        return {
+          rule,
+          evidence: `After ${figure(since.characters)} characters, the reasoning ${WHAT_HAPPENED[rule]} for ${length} more.`,
+          excerpt: ending(latest),
+          remedy: { type: 'close_reasoning', useful: since.cut },
+        };
+      }
     };
   },
 };
