@@ -1,23 +1,32 @@
+import type { Statement } from 'better-sqlite3';
 import type { Database } from '../storage/sqlite';
 import type { BatchContent, Slice } from './batch';
 import { histogramText, parseHistogram } from './histogram';
 import { SPANS } from './spans';
-import { placeholders, statement } from './statements';
-import { COLUMNS } from './stored-row';
+import { statement } from './statements';
 import { addTally, emptyTally, SPEEDS, SUMS, type Tally } from './tally';
 
-const INSERT_REQUEST = `INSERT INTO requests (${COLUMNS}) VALUES (${placeholders(COLUMNS)})`;
+const INSERT_REQUEST = 'INSERT INTO stored_requests (ts_ms, request_id, fields) VALUES (?, ?, ?)';
 
 const LIST_UNDER_SLICE = `
   INSERT OR IGNORE INTO slice_requests
-  SELECT :slice, ts_ms, requests.id FROM json_each(:rows) CROSS JOIN requests ON requests.id = :first + value`;
+  SELECT :slice, ts_ms, stored.id FROM json_each(:rows) CROSS JOIN stored_requests AS stored ON stored.id = :first + value`;
 
-const ADD_TO_ROLLUP = `
-  INSERT INTO rollups (span, start, slice, ${SUMS}, ${SPEEDS})
-  VALUES (?, ?, ?, ${placeholders(SUMS)}, ${placeholders(SPEEDS)})
+const addToRollup = (table: string) => `
+  INSERT INTO ${table} (span, start, slice, ${SUMS}, ${SPEEDS})
+  VALUES (?, ?, ?, ${[...SUMS, ...SPEEDS].map(() => '?')})
   ON CONFLICT DO UPDATE SET
     ${SUMS.map((sum) => `${sum} = coalesce(${sum} + excluded.${sum}, ${sum}, excluded.${sum})`)},
     ${SPEEDS.map((speed) => `${speed} = coalesce(compact(${speed} || ',' || excluded.${speed}), ${speed}, excluded.${speed})`)}`;
+
+const ADD_TO_SLICE = addToRollup('rollups');
+const ADD_TO_OVERALL = addToRollup('overall_rollups');
+
+interface Rollup {
+  start: number;
+  slice: number;
+  tally: Tally;
+}
 
 /** Call once on a connection that will append. */
 export function defineFunctions(db: Database): void {
@@ -27,32 +36,45 @@ export function defineFunctions(db: Database): void {
 /** Stores a batch's rows and adds them to the rollups. The caller's transaction keeps the two in step. */
 export function appendBatch(db: Database, { rows, shares }: BatchContent): void {
   const insert = statement(db, INSERT_REQUEST);
-  const first = statement(db, 'SELECT coalesce(max(id), 0) + 1 FROM requests').pluck().get();
+  const first = statement(db, 'SELECT coalesce(max(id), 0) + 1 FROM stored_requests').pluck().get();
   for (const row of rows) insert.run(...row);
 
-  const rollups = new Map<string, { span: number; start: number; slice: number; tally: Tally }>();
-  for (const share of shares) {
+  const rollups = shares.map((share) => {
     const slice = idOfSlice(db, share.slice);
     statement(db, LIST_UNDER_SLICE).run({ slice, first, rows: JSON.stringify(share.rows) });
-    for (const span of SPANS) {
-      const start = Math.floor(share.quarter / span) * span;
-      const key = `${span} ${start} ${slice}`;
-      const rollup = rollups.get(key) ?? { span, start, slice, tally: emptyTally() };
-      rollups.set(key, rollup);
-      addTally(rollup.tally, share.tally);
+    return { start: share.quarter, slice, tally: share.tally };
+  });
+  const overall = rollups.map((rollup) => ({ ...rollup, slice: 0 }));
+  addAtEverySpan(statement(db, ADD_TO_SLICE), rollups);
+  addAtEverySpan(statement(db, ADD_TO_OVERALL), overall);
+}
+
+function addAtEverySpan(add: Statement, quarters: Rollup[]): void {
+  let rollups = quarters;
+  for (const span of SPANS) {
+    rollups = merged(rollups, span);
+    for (const { start, slice, tally } of rollups) {
+      const speeds = SPEEDS.map((speed) => histogramText(tally[speed]));
+      add.run(span, start, slice, ...SUMS.map((sum) => tally[sum]), ...speeds);
     }
   }
+}
 
-  const add = statement(db, ADD_TO_ROLLUP);
-  for (const { span, start, slice, tally } of rollups.values()) {
-    add.run(
-      span,
-      start,
-      slice,
-      ...SUMS.map((sum) => tally[sum]),
-      ...SPEEDS.map((speed) => histogramText(tally[speed])),
-    );
+/** Leaves its input as it is, since a batch whose commit fails is tried again. */
+function merged(shorter: Rollup[], span: number): Rollup[] {
+  const groups = new Map<string, Rollup & { others: Tally[] }>();
+  for (const { start: from, slice, tally } of shorter) {
+    const start = Math.floor(from / span) * span;
+    const key = `${start} ${slice}`;
+    const group = groups.get(key);
+    if (group) group.others.push(tally);
+    else groups.set(key, { start, slice, tally, others: [] });
   }
+  return [...groups.values()].map(({ start, slice, tally, others }) => ({
+    start,
+    slice,
+    tally: others.length === 0 ? tally : [tally, ...others].reduce(addTally, emptyTally()),
+  }));
 }
 
 function idOfSlice(db: Database, slice: Slice): number {

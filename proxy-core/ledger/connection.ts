@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { StartError } from '../contract/start';
 import { type DatabaseFormat, openOwnDatabase } from '../storage/own-database';
 import { type Database, openSqlite } from '../storage/sqlite';
 import { defineFunctions } from './append';
@@ -22,6 +24,20 @@ export function openForReading(path: string): Database {
   const db = openSqlite(path, { readonly: true });
   db.pragma('temp_store = MEMORY');
   return db;
+}
+
+/** For a command that runs while no core does. It neither creates nor migrates a file; a missing one reads as empty. */
+export function openWithoutOwner(path: string): Database {
+  if (!statSync(path, { throwIfNoEntry: false })?.size) return openInMemory(LEDGER_FORMAT);
+  try {
+    const db = openForReading(path);
+    const [id, version] = ['application_id', 'user_version'].map((name) => db.pragma(name, { simple: true }));
+    if (id !== LEDGER_FORMAT.applicationId) throw new Error('it is not a ledger of Tandem Dash');
+    if (version !== LEDGER_FORMAT.migrations.length) throw new Error('another version wrote it; start the app first');
+    return db;
+  } catch (error) {
+    throw new StartError(`Cannot read ${path}: ${(error as Error).message}.`);
+  }
 }
 
 function openInMemory({ migrations }: DatabaseFormat): Database {

@@ -33,10 +33,18 @@ function csvChunk(rows: LedgerRow[], first: boolean): string {
     bom: first,
     record_delimiter: 'windows',
     escape_formulas: true,
-    // Some locales split on semicolons or tabs, where the rest of an unquoted label would start a cell of its own.
     quoted_match: /[;\t\r\n]/,
-    cast: { boolean: String },
+    cast: {
+      boolean: String,
+      string: withoutInnerFormulas,
+      object: (value) => withoutInnerFormulas(JSON.stringify(value)),
+    },
   });
+}
+
+/** A spreadsheet that splits on semicolons or tabs, as many locales' do, starts a new cell in the middle of ours. */
+function withoutInnerFormulas(text: string): string {
+  return text.replace(/(?<=[;\t\r\n][ "]*)[=+\-@]/gs, "'$&");
 }
 
 function jsonChunk(rows: LedgerRow[], first: boolean, last: boolean): string {

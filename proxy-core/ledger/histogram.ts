@@ -24,7 +24,9 @@ function addCount(histogram: Histogram, bucket: number, count: number): void {
 
 /** As "bucket,count,bucket,count". Texts joined by commas read as their sum, so `group_concat` adds histograms. */
 export function histogramText(histogram: Histogram): string | null {
-  return histogram.size === 0 ? null : [...histogram].join();
+  let text = '';
+  for (const [bucket, count] of histogram) text += `,${bucket},${count}`;
+  return text.slice(1) || null;
 }
 
 export function parseHistogram(text: string | null): Histogram {

@@ -20,6 +20,8 @@ export interface LedgerOptions {
   retentionDays(): number;
   /** Called after rows were committed or dropped. */
   onWritten(): void;
+  /** How many rows, and how many other writes, may wait for a file that cannot be written. */
+  mostWaiting?: number;
 }
 
 export async function openLedger(options: LedgerOptions): Promise<Ledger> {
@@ -58,7 +60,7 @@ export class Ledger implements LedgerSink {
   }
 
   record(row: LedgerRow): void {
-    if (this.waitingRows >= MOST_WAITING) {
+    if (this.waitingRows >= (this.options.mostWaiting ?? MOST_WAITING)) {
       this.droppedRows++;
       this.options.onWritten();
       return;
@@ -78,7 +80,8 @@ export class Ledger implements LedgerSink {
     name: Name,
     argument: ArgumentOf<Writes[Name]>,
   ): Promise<ReturnType<Writes[Name]>> {
-    if (this.waitingWrites >= MOST_WAITING) throw new Error('The ledger cannot be written, and its queue is full.');
+    if (this.waitingWrites >= (this.options.mostWaiting ?? MOST_WAITING))
+      throw new Error('The ledger cannot be written, and its queue is full.');
     this.waitingWrites++;
     this.sendSoon();
     const result = await new Promise<Settled>((settle) => this.outbox.push({ job: { name, argument }, settle }));
@@ -91,18 +94,18 @@ export class Ledger implements LedgerSink {
     name: Name,
     argument: ArgumentOf<Reads[Name]>,
   ): Promise<ReturnType<Reads[Name]>> {
-    await this.catchUp();
+    await this.readyToRead();
     return (await this.reader.call('read', { name, argument })) as ReturnType<Reads[Name]>;
   }
 
   /** As `read`, but serialised by the reader, so that a large answer costs the relay's thread next to nothing. */
   async readJson<Name extends keyof Reads>(name: Name, argument: ArgumentOf<Reads[Name]>): Promise<string> {
-    await this.catchUp();
+    await this.readyToRead();
     return this.reader.call('readJson', { name, argument });
   }
 
   async health(): Promise<LedgerHealth> {
-    const trouble = await this.catchUp();
+    const { trouble } = await this.catchUp();
     const in_memory = this.options.path === null;
     return { trouble, waiting_rows: this.waitingRows, dropped_rows: this.droppedRows, in_memory };
   }
@@ -121,13 +124,20 @@ export class Ledger implements LedgerSink {
   async close(): Promise<void> {
     clearInterval(this.pruneTimer);
     const deadline = Date.now() + CLOSE_WAIT_MS;
-    while ((await this.catchUp().catch(() => null)) && Date.now() < deadline) await sleep(GATHER_MS);
+    this.send();
+    while (this.waitingRows > 0 && Date.now() < deadline) await sleep(5);
     // The writer goes last, since the last connection folds the write-ahead log into the file.
     await this.reader.stop();
     await this.writer.stop();
   }
 
-  private catchUp(): Promise<string | null> {
+  /** The reader must not open a file before the writer has checked and migrated it. */
+  private async readyToRead(): Promise<void> {
+    const { opened, trouble } = await this.catchUp();
+    if (!opened) throw new Error(`The ledger cannot be opened: ${trouble}`);
+  }
+
+  private catchUp() {
     this.send();
     return this.writer.call('catchUp');
   }

@@ -3,7 +3,7 @@ import type { Database } from '../storage/sqlite';
 import { historyOf } from './rollups';
 import { slicesMatching } from './slices';
 import { statement } from './statements';
-import { COLUMNS, fromStored, type StoredRow } from './stored-row';
+import { fromStored } from './stored-row';
 import { timeframeOf, type UsageQuery } from './timeframe';
 
 export interface PageQuery extends UsageQuery {
@@ -19,7 +19,7 @@ interface Position {
 }
 
 const EVERY_REQUEST = `
-  SELECT ts_ms, id FROM requests
+  SELECT ts_ms, id FROM stored_requests
   WHERE ts_ms >= :from_ms AND (ts_ms, id) < (:ts_ms, :id)
   ORDER BY ts_ms DESC, id DESC LIMIT :limit`;
 
@@ -64,8 +64,8 @@ function findPositions(db: Database, query: PageQuery, wanted: number): Position
 }
 
 function rowsWhere(db: Database, column: 'id' | 'request_id', value: number | string): LedgerRow[] {
-  return statement<StoredRow>(db, `SELECT ${COLUMNS} FROM requests WHERE ${column} = ?`)
-    .raw()
+  return statement<string>(db, `SELECT fields FROM stored_requests WHERE ${column} = ?`)
+    .pluck()
     .all(value)
     .map(fromStored);
 }

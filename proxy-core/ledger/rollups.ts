@@ -46,8 +46,9 @@ export class Rollups {
   }
 
   private select<Row>(columns: string, period: Period, grouping = ''): Row[] {
+    const table = this.mask || grouping ? 'rollups' : 'overall_rollups';
     const sql = `
-      SELECT ${columns} FROM json_each(:runs) AS run CROSS JOIN rollups
+      SELECT ${columns} FROM json_each(:runs) AS run CROSS JOIN ${table}
       ON span = run.value ->> 0 AND start >= run.value ->> 1 AND start < run.value ->> 2
       WHERE :mask IS NULL OR substr(:mask, slice, 1) = x'01' ${grouping}`;
     return statement<Row>(this.db, sql).all({ runs: JSON.stringify(runsCovering(period)), mask: this.mask });

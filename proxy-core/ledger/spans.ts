@@ -3,8 +3,8 @@ import type { Period } from '../contract/usage';
 /** Every time zone's days and hours begin on a quarter hour, so rollups of quarters serve them all. */
 export const QUARTER_MS = 15 * 60_000;
 
-/** The lengths that rollups are kept at, in quarters: 16 days, 4 days, a day, 4 hours, an hour, a quarter. */
-export const SPANS = [1536, 384, 96, 16, 4, 1] as const;
+/** The lengths that rollups are kept at, in quarters: from a quarter through 1, 3 and 12 hours to 1, 4 and 16 days. */
+export const SPANS = [1, 4, 12, 48, 96, 384, 1536] as const;
 
 /** The rollups of one span that start from `first` and before `end`. */
 export type Run = [span: number, first: number, end: number];
@@ -19,10 +19,9 @@ export function runsCovering({ from_ms, to_ms }: Period): Run[] {
 }
 
 function tile(from: number, to: number): Run[] {
-  for (const span of SPANS) {
-    const first = Math.ceil(from / span) * span;
-    const end = Math.floor(to / span) * span;
-    if (first < end) return [...tile(from, first), [span, first, end], ...tile(end, to)];
-  }
-  return [];
+  const span = SPANS.findLast((length) => Math.ceil(from / length) < Math.floor(to / length));
+  if (!span) return [];
+  const first = Math.ceil(from / span) * span;
+  const end = Math.floor(to / span) * span;
+  return [...tile(from, first), [span, first, end], ...tile(end, to)];
 }

@@ -10,7 +10,3 @@ export function statement<Row = unknown>(db: Database, sql: string): Statement<u
   prepared.set(db, statements.set(sql, found));
   return found as Statement<unknown[], Row>;
 }
-
-export function placeholders(names: readonly string[]): string {
-  return names.map(() => '?').join();
-}

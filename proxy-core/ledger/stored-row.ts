@@ -1,5 +1,8 @@
 import type { AttemptRecord, LedgerRow } from '../contract/ledger';
 
+// A row is stored as one JSON array, which is cheaper to hand over and to insert than fifty values.
+// These lists give the order within it, so new fields go at their ends.
+
 // biome-ignore format: a line per group of columns
 export const COLUMNS = [
   'ts_ms', 'request_id', 'model', 'client_id', 'client_kind', 'user', 'endpoint', 'stream', 'max_tokens',
@@ -12,7 +15,6 @@ export const COLUMNS = [
   'conductor_acted', 'system_fingerprint', 'notes', 'attempts',
 ] as const satisfies (keyof LedgerRow)[];
 
-/** Attempts are stored as arrays in this order, at a quarter of the size of objects. Add new fields at the end. */
 // biome-ignore format: a line per group of fields
 const ATTEMPT_FIELDS = [
   'purpose', 'backend', 'backend_kind', 'backend_model', 'endpoint',
@@ -21,37 +23,29 @@ const ATTEMPT_FIELDS = [
   'extra_output_tokens', 'rates', 'offpeak', 'cost_micros', 'budget_micros',
 ] as const satisfies (keyof AttemptRecord)[];
 
-const FLAGS: ReadonlySet<string> = new Set(['stream', 'thinking', 'partial', 'conductor_acted']);
+const ATTEMPTS_AT = COLUMNS.indexOf('attempts');
 
-/** A row's values in the order of `COLUMNS`, ready to bind. */
-export type StoredRow = (string | number | null)[];
+export type StoredRow = [ts_ms: number, request_id: string, fields: string];
 
 export function toStored(row: LedgerRow): StoredRow {
-  return COLUMNS.map((column) => {
-    if (column === 'notes') return JSON.stringify(row.notes);
-    if (column === 'attempts') return JSON.stringify(row.attempts.map(packAttempt));
-    const value = row[column];
-    return typeof value === 'boolean' ? Number(value) : value;
-  });
+  const fields = valuesOf(row, COLUMNS);
+  fields[ATTEMPTS_AT] = row.attempts.map((attempt) => valuesOf(attempt, ATTEMPT_FIELDS));
+  return [row.ts_ms, row.request_id, JSON.stringify(fields)];
 }
 
-export function fromStored(values: StoredRow): LedgerRow {
-  return named<LedgerRow>(COLUMNS, (column, index) => {
-    const value = values[index];
-    if (column === 'notes') return JSON.parse(String(value));
-    if (column === 'attempts') return JSON.parse(String(value)).map(unpackAttempt);
-    return FLAGS.has(column) ? value === 1 : value;
-  });
+export function fromStored(fields: string): LedgerRow {
+  const row = named<Omit<LedgerRow, 'attempts'> & { attempts: unknown[][] }>(COLUMNS, JSON.parse(fields));
+  return { ...row, attempts: row.attempts.map((values) => named<AttemptRecord>(ATTEMPT_FIELDS, values)) };
 }
 
-function packAttempt(attempt: AttemptRecord): unknown[] {
-  return ATTEMPT_FIELDS.map((field) => attempt[field]);
+/** Not `map`, whose arrays `JSON.stringify` reads a third slower. */
+function valuesOf<Shape>(shape: Shape, keys: readonly (keyof Shape)[]): unknown[] {
+  const values = [];
+  for (const key of keys) values.push(shape[key]);
+  return values;
 }
 
-function unpackAttempt(values: unknown[]): AttemptRecord {
-  return named<AttemptRecord>(ATTEMPT_FIELDS, (_, index) => values[index]);
-}
-
-function named<Shape>(keys: readonly (keyof Shape)[], valueAt: (key: keyof Shape, index: number) => unknown): Shape {
-  return Object.fromEntries(keys.map((key, index) => [key, valueAt(key, index)])) as Shape;
+/** A field that is newer than the row reads as null. */
+function named<Shape>(keys: readonly (keyof Shape)[], values: unknown[]): Shape {
+  return Object.fromEntries(keys.map((key, index) => [key, values[index] ?? null])) as Shape;
 }

@@ -32,10 +32,10 @@ const api = {
     }
   },
   commit: (jobs: WriteJob[]) => queue.commit(jobs),
-  /** Tries whatever waits once more, and answers with the reason if it still cannot be written. */
-  catchUp() {
+  /** Tries whatever waits once more. `trouble` is the reason if it still cannot be written. */
+  catchUp(): { opened: boolean; trouble: string | null } {
     queue.drain();
-    return queue.trouble;
+    return { opened: db !== undefined, trouble: queue.trouble };
   },
   spendSince(since_ms: number) {
     const batches = queue.waiting.filter(({ name }) => name === 'appendBatch');

@@ -31,8 +31,8 @@ export class WriteQueue {
     clearTimeout(this.retry);
     this.retry = undefined;
     try {
+      const db = this.connect();
       for (let group = this.groups[0]; group; group = this.groups[0]) {
-        const db = this.connect();
         const { jobs, resolve } = group;
         resolve(db.transaction(() => jobs.map((job) => attempt(db, job))).immediate());
         this.groups.shift();
