@@ -18,7 +18,10 @@ export function translator(read: ReadRequest): Translate {
     const request = parseRequest(bytes);
     const { settings, writerFor } = read(request, draft);
     const body = draft.encode(request, settings);
-    const newAnswer = () => new Answer(draft.tools, draft.history.callIds);
+    // An answer may stream for minutes, and must not keep the parsed history alive.
+    const { tools } = draft;
+    const { callIds } = draft.history;
+    const newAnswer = () => new Answer(tools, callIds);
     return {
       body,
       notes: [...draft.notes],

@@ -41,7 +41,7 @@ export const translateResponses: Translate = translator((request, draft) => {
 
   const effort = optional(stringAt, optional(objectAt, request.reasoning, 'reasoning')?.effort, 'reasoning.effort');
   const model = asString(request.model);
-  const echo = Object.fromEntries(Object.entries(ECHOED).map(([field, usual]) => [field, request[field] ?? usual]));
+  const echo = echoOf(request);
   return {
     settings: {
       maxTokens: optional(countAt, request.max_output_tokens, 'max_output_tokens'),
@@ -54,6 +54,10 @@ export const translateResponses: Translate = translator((request, draft) => {
     writerFor: (answer) => new ResponsesWriter(answer, { ...newResponse(model), ...echo, store: false }),
   };
 });
+
+function echoOf(request: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(ECHOED).map(([field, usual]) => [field, request[field] ?? usual]));
+}
 
 function readFormat(text: JsonObject | undefined): OutputFormat | undefined {
   const format = optional(objectAt, text?.format, 'text.format');

@@ -1,0 +1,115 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { ServedApp } from '../e2e/browser/served-app';
+import { PLAIN_DIALECT } from '../proxy-core/backends/kinds/kind';
+import { translateMessages } from '../proxy-core/protocols/messages/translate';
+import { translateResponses } from '../proxy-core/protocols/responses/translate';
+import { messagesRequest, responsesRequest } from '../proxy-core/testing/agent-requests';
+import { DONE, delta, finish, usageFrame } from '../proxy-core/testing/chat-frames';
+import { FakeEngine, type Step } from '../proxy-core/testing/fake-engine';
+
+const median = (values: number[]): number => [...values].sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+const rounded = (value: number): number => Number(value.toFixed(2));
+
+function elapsedMs(work: () => unknown): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+/** Bytes in and bytes out on both sides, in alternating rounds. */
+function requestCosts() {
+  const target = { model: 'm', dialect: PLAIN_DIALECT, askUsage: true };
+  const apis = [
+    ['Messages', translateMessages, messagesRequest],
+    ['Responses', translateResponses, responsesRequest],
+  ] as const;
+  return apis.map(([api, translate, requestOf]) => {
+    const bytes = Buffer.from(JSON.stringify(requestOf({ turns: 107, tools: 20 })));
+    const rounds = Array.from({ length: 300 }, () => ({
+      bare: elapsedMs(() => Buffer.from(JSON.stringify(JSON.parse(bytes.toString())))),
+      translated: elapsedMs(() => translate(bytes, target)),
+    }));
+    const bare = median(rounds.map((round) => round.bare));
+    const translated = median(rounds.map((round) => round.translated));
+    return {
+      request: `${api}, ${Math.round(bytes.length / 1000)} KB`,
+      'parse + stringify, ms': rounded(bare),
+      'translation, ms': rounded(translated),
+      'ratio (at most 1.5)': rounded(translated / bare),
+    };
+  });
+}
+
+const FRAMES_PER_ANSWER = 2000;
+const HI = [{ role: 'user', content: 'Hi' }];
+const ROUTES = [
+  { api: 'Chat, relayed', path: '/v1/chat/completions', fields: { messages: HI }, ending: '[DONE]' },
+  { api: 'Messages', path: '/v1/messages', fields: { messages: HI, max_tokens: 4000 }, ending: 'message_stop' },
+  { api: 'Responses', path: '/v1/responses', fields: { input: HI }, ending: 'response.completed' },
+];
+/** A read per frame is how models stream. Bursts hide the sockets' share, and so are the harder case. */
+const PACES = [
+  { framesPerWrite: 1, answers: 10 },
+  { framesPerWrite: 100, answers: 50 },
+];
+
+function answerSteps(framesPerWrite: number): Step[] {
+  const write = delta({ content: ' word' }).repeat(framesPerWrite);
+  const writes = Array.from({ length: FRAMES_PER_ANSWER / framesPerWrite }, () => [write, () => setImmediate()]);
+  return [...writes.flat(), finish('stop'), usageFrame(10, FRAMES_PER_ANSWER), DONE];
+}
+
+/** User and system time of all the server's threads. Linux counts it in hundredths of a second. */
+function cpuMicros(app: ServedApp): number {
+  const { pid } = JSON.parse(readFileSync(join(app.dataDir, 'dash-owner.json'), 'utf8'));
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /, '').split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) * 10_000;
+}
+
+async function microsPerFrame(app: ServedApp, route: (typeof ROUTES)[number], answers: number): Promise<number> {
+  const before = cpuMicros(app);
+  for (let answer = 0; answer < answers; answer++) {
+    const text = await (await app.post(route.path, { model: 'b/m', stream: true, ...route.fields })).text();
+    if (!text.includes(route.ending)) throw new Error(`${route.path} did not finish: ${text.slice(-300)}`);
+  }
+  return (cpuMicros(app) - before) / (answers * FRAMES_PER_ANSWER);
+}
+
+async function frameCosts(app: ServedApp, engine: FakeEngine) {
+  const rows = [];
+  for (const { framesPerWrite, answers } of PACES) {
+    engine.script = { steps: answerSteps(framesPerWrite) };
+    const series = ROUTES.map((route) => ({ route, samples: [] as number[] }));
+    for (let round = 0; round < 4; round++) {
+      for (const { route, samples } of series) samples.push(await microsPerFrame(app, route, answers));
+    }
+    // The first round warms up.
+    const costs = series.map(({ route, samples }) => ({ api: route.api, micros: median(samples.slice(1)) }));
+    for (const { api, micros } of costs) {
+      const ratio = rounded(micros / (costs[0]?.micros ?? Number.NaN));
+      rows.push({
+        api,
+        'frames a write': framesPerWrite,
+        'CPU a frame, µs': rounded(micros),
+        'ratio (at most 2)': ratio,
+      });
+    }
+  }
+  return rows;
+}
+
+export async function run(): Promise<void> {
+  console.table(requestCosts());
+  const engine = await FakeEngine.start({ record: false });
+  const app = new ServedApp();
+  try {
+    await app.start();
+    await app.api('POST', '/v1/config/backends', { id: 'b', kind: 'generic', url: engine.url });
+    console.table(await frameCosts(app, engine));
+  } finally {
+    await app.remove();
+    await engine.close();
+  }
+}
