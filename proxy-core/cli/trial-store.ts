@@ -2,7 +2,6 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { KIND_INFOS } from '../backends/kinds';
-import { ConfigError } from '../config/errors';
 import { systemKeychain } from '../config/keychain';
 import { readStartup } from '../config/startup';
 import { type ConfigStore, openConfigStore } from '../config/store';
@@ -24,8 +23,8 @@ export async function withTrialStore<T>(flags: CliFlags, use: (store: ConfigStor
     store = await openConfigStore({ startup: { ...startup, configPath }, kinds: KIND_INFOS, keychain });
     return await use(store);
   } catch (error) {
-    if (!(error instanceof StartError || error instanceof ConfigError)) throw error;
-    throw new StartError(error.message.replace(configPath, startup.configPath));
+    // The user knows nothing of the copy.
+    throw new StartError((error as Error).message.replaceAll(configPath, startup.configPath), { cause: error });
   } finally {
     store?.close();
     rmSync(folder, { recursive: true, force: true });

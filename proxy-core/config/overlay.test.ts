@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { KIND_INFOS } from '../backends/kinds';
@@ -151,4 +151,14 @@ test.each([
   expect(message).toMatch(new RegExp(`^TANDEM_${name}: `));
   expect(message).toContain(reason);
   expect((await snapshotOf(dataDir, {})).backends).toEqual([]);
+});
+
+test('a damaged database is named and left as it is', async () => {
+  const dataDir = tempFolder();
+  const path = join(dataDir, 'config.db');
+  await snapshotOf(dataDir, {});
+  const damaged = readFileSync(path).fill(0xff, 100);
+  writeFileSync(path, damaged);
+  await expect(snapshotOf(dataDir, {})).rejects.toThrow(`Cannot open ${path}: database disk image is malformed`);
+  expect(readFileSync(path).equals(damaged)).toBe(true);
 });

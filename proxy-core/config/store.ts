@@ -1,7 +1,7 @@
 import type { ConfigSnapshot, ConfigSource } from '../contract/config';
 import type { AuditRow, MasterKeySource } from '../contract/config-api';
 import type { KindInfo } from '../contract/kind';
-import type { Keychain } from '../contract/start';
+import { type Keychain, StartError } from '../contract/start';
 import { ConfigDatabase } from './database';
 import { ConfigError } from './errors';
 import { assertLocksKept } from './locks';
@@ -24,14 +24,17 @@ export interface Editor {
 }
 
 export async function openConfigStore(options: StoreOptions): Promise<ConfigStore> {
-  const database = new ConfigDatabase(options.startup.configPath);
+  const { configPath } = options.startup;
+  let database: ConfigDatabase | undefined;
   try {
+    database = new ConfigDatabase(configPath);
     const store = new ConfigStore(database, options);
     await store.unlock();
     return store;
   } catch (error) {
-    database.close();
-    throw error;
+    database?.close();
+    if (error instanceof StartError) throw error;
+    throw new StartError(`Cannot open ${configPath}: ${(error as Error).message}`, { cause: error });
   }
 }
 
