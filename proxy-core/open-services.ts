@@ -5,11 +5,13 @@ import { KIND_INFOS } from './backends/kinds';
 import { ModelCache } from './backends/model-cache';
 import type { Target } from './backends/target';
 import { Upstream } from './backends/upstream';
+import { openConductor } from './conductor/conductor';
 import type { Startup } from './config/startup';
 import { openConfigStore } from './config/store';
 import type { LedgerRow, LedgerSink } from './contract/ledger';
 import { listPriceOf, type PriceList } from './contract/price';
 import type { Keychain } from './contract/start';
+import { journalSink } from './ledger/journal-sink';
 import { openLedger } from './ledger/ledger';
 import { Budgets } from './relay/budgets';
 import { Relay } from './relay/relay';
@@ -53,16 +55,18 @@ export async function openServices(
   const budgets = new Budgets({ config, ledger, router, listPrice, announce: (event) => events.publish(event) });
   if (budgets.statuses().length > 0) await budgets.loaded();
 
+  const journal = journalSink(ledger, () => events.changed('journal'));
+  const conductor = openConductor({ folder: startup.conductorDir, journal });
   const running = new RunningRequests(() => events.changed('running'));
   const sender = new Sender(upstream, fleet, budgets);
   const relay = new Relay({
     router,
     sender,
     running,
-    conductor: null,
+    conductor: conductor.enabled ? conductor : null,
     ledger: startup.verbose ? logging(ledger) : ledger,
   });
-  return { dataDir, config, ledger, fleet, relay, router, running, budgets, events };
+  return { dataDir, config, ledger, fleet, conductor, relay, router, running, budgets, events };
 }
 
 function lazyListPrices() {

@@ -3,6 +3,7 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { adminRule } from './admin-rule';
+import { conductorRoutes } from './conductor-routes';
 import { configRoutes } from './config-routes';
 import { connectRoutes } from './connect-routes';
 import { dashboardRoutes } from './dashboard-routes';
@@ -36,6 +37,7 @@ export function adminApp(services: Services, { dashboardDir, ownerToken }: Admin
     .route('/', usageRoutes(services))
     .route('/', configRoutes(services))
     .route('/', connectRoutes(services))
+    .route('/', conductorRoutes(services))
     .notFound((c) => {
       const message = `There is no ${c.req.method} ${c.req.path}. OpenAI clients take a base URL that ends in /v1, and Anthropic clients one without it.`;
       return apiError(new HTTPException(404, { message }), c);

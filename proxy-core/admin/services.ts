@@ -1,4 +1,5 @@
 import type { Fleet } from '../backends/fleet';
+import type { TurnConductor } from '../conductor/conductor';
 import type { ConfigStore } from '../config/store';
 import type { CoreStatus } from '../contract/live';
 import type { Ledger } from '../ledger/ledger';
@@ -14,6 +15,7 @@ export interface Services {
   config: ConfigStore;
   ledger: Ledger;
   fleet: Fleet;
+  conductor: TurnConductor;
   relay: Relay;
   router: Router;
   running: RunningRequests;

@@ -2,10 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Endpoint } from '../contract/kind';
 import { ENDPOINT_FACTS } from '../protocols/endpoints';
 import type { AnswerDecoder, Frame } from '../protocols/events';
-import { type Failure, Refusal, readFailure } from '../protocols/failure';
+import { Refusal, readFailure } from '../protocols/failure';
 import { parseObject } from '../protocols/json';
 import { readSseData, SseSplitter } from '../protocols/sse';
-import { readRetryAfter } from './retry-policy';
 
 export const MAX_FRAME_BYTES = 256 * 1024 * 1024;
 
@@ -64,8 +63,7 @@ export class AnswerReader {
     const payload = parseObject(text);
     if (status >= 400) {
       const excerpt = text.trim() && `The backend answered ${status}: ${text.trim().slice(0, 300)}`;
-      const failure: Failure = readFailure(payload ?? { error: excerpt }, status);
-      failure.retryAfterSeconds = readRetryAfter(headers);
+      const failure = readFailure(payload ?? { error: excerpt }, status);
       return { bytes, payload, done: false, events: [{ type: 'error', failure }] };
     }
     if (!payload) throw refuse('invalid_answer', `The backend answered ${status} with something that is not JSON.`);

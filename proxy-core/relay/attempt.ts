@@ -13,6 +13,7 @@ import { parseObject } from '../protocols/json';
 import { AnswerReader } from './answer-reader';
 import type { Exchange } from './exchange';
 import { Meter } from './meter';
+import { readRetryAfter } from './retry-policy';
 
 /** Frames before the first output are held this long, so that an error among them can still be retried. */
 const OPENING_WAIT_MS = 2000;
@@ -107,7 +108,11 @@ export class Attempt implements UpstreamListener {
 
   private read(frame: Frame, at: number): void {
     const failedBefore = this.meter.failure !== undefined;
-    for (const event of frame.events) if (event.type === 'error') this.hideKey(frame, event.failure);
+    for (const event of frame.events) {
+      if (event.type !== 'error') continue;
+      event.failure.retryAfterSeconds = readRetryAfter(this.answer?.headers ?? {});
+      hideKey(frame, event.failure, this.target.backend.key);
+    }
     this.meter.read(frame, at);
     if (!failedBefore && this.meter.failure && !this.delivered) this.errorFrame = frame;
     if (!this.answer?.streamed) return;
@@ -115,17 +120,6 @@ export class Attempt implements UpstreamListener {
     if (this.meter.outputFrames > 0 || (frame.payload && this.endpoint !== 'responses')) this.call?.expectFrames();
     this.sawLastFrame ||= isLastFrame(frame);
     if (this.sawLastFrame || this.meter.failure) this.closingTimer ??= setTimeout(() => this.end(), CLOSING_WAIT_MS);
-  }
-
-  private hideKey(frame: Frame, failure: Failure): void {
-    const { key } = this.target.backend;
-    failure.message = withoutKey(failure.message, key);
-    failure.code = withoutKey(failure.code, key);
-    const text = frame.bytes.toString();
-    const hidden = withoutKey(text, key);
-    if (hidden === text) return;
-    frame.bytes = Buffer.from(hidden);
-    frame.payload &&= parseObject(withoutKey(JSON.stringify(frame.payload), key));
   }
 
   private pass(frames: Frame[], at: number): void {
@@ -176,4 +170,14 @@ export class Attempt implements UpstreamListener {
     this.settle();
     this.settle = this.listener = undefined;
   }
+}
+
+function hideKey(frame: Frame, failure: Failure, key: string | null): void {
+  failure.message = withoutKey(failure.message, key);
+  failure.code = withoutKey(failure.code, key);
+  const text = frame.bytes.toString();
+  const hidden = withoutKey(text, key);
+  if (hidden === text) return;
+  frame.bytes = Buffer.from(hidden);
+  frame.payload &&= parseObject(withoutKey(JSON.stringify(frame.payload), key));
 }

@@ -7,6 +7,7 @@ import type { Failure } from '../protocols/failure';
 import type { Attempt } from './attempt';
 import type { ClientRequest } from './client-request';
 import type { Caller } from './gate';
+import type { Meter } from './meter';
 import type { Reply } from './reply';
 import type { Route } from './routing-table';
 
@@ -48,6 +49,8 @@ export class Exchange {
   /** Where the request is going now, or went last. */
   target: Target | undefined;
   notes: string[] = [];
+  /** What the conductor let through to the client, which differs from the last attempt's answer once it acts. */
+  conducted: Meter | undefined;
   /** Set once the client has left, or the request was cancelled. */
   stopped: Failure | undefined;
   /** Whatever the request is waiting for puts its way of giving up here. */

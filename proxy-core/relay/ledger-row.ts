@@ -3,6 +3,7 @@ import type { Failure } from '../protocols/failure';
 import { addCounts, addKnown, NO_COUNTS } from '../protocols/usage';
 import type { Attempt } from './attempt';
 import type { Exchange } from './exchange';
+import type { Meter } from './meter';
 
 const MAX_TEXT_LENGTH = 300;
 
@@ -18,6 +19,7 @@ export function ledgerRowOf(exchange: Exchange, status: number, failure: Failure
   const attempts = exchange.attempts.flatMap(({ record }) => record ?? []);
   const sent = exchange.attempts.filter(({ outcome }) => outcome !== 'skipped');
   const last = sent.at(-1);
+  const answer = conductor.conductor_acted ? exchange.conducted : last?.meter;
   const target = last?.target ?? route?.target;
   const counts = attempts.reduce(addCounts, NO_COUNTS);
   const cost = attempts.reduce<number | null>((sum, attempt) => addKnown(sum, attempt.cost_micros), null);
@@ -37,10 +39,10 @@ export function ledgerRowOf(exchange: Exchange, status: number, failure: Failure
     max_tokens: request?.maxTokens ?? null,
 
     status,
-    finish_reason: finishReasonOf(failure, last),
+    finish_reason: finishReasonOf(failure, answer),
     error_type: errorText(failure?.code),
     error_message: errorText(failure?.message),
-    tool_calls: last?.meter.toolCalls ?? 0,
+    tool_calls: answer?.toolCalls ?? 0,
     thinking: sent.some(({ meter }) => meter.sawReasoning) || Boolean(counts.reasoning_tokens),
 
     route: route?.step ?? null,
@@ -90,12 +92,11 @@ function leavesGap(attempt: AttemptRecord, rowCost: number | null): boolean {
   return attempt.completion_tokens === null || (rowCost !== null && attempt.cost_micros === null);
 }
 
-function finishReasonOf(failure: Failure | undefined, last: Attempt | undefined): FinishReason | null {
+function finishReasonOf(failure: Failure | undefined, answer: Meter | undefined): FinishReason | null {
   if (failure?.status === 499) return 'abandoned';
-  if (!last) return 'refused';
+  if (!answer) return 'refused';
   if (failure) return failure.code.startsWith('timeout_') ? 'timeout' : 'error';
-  const { finish, toolCalls } = last.meter;
-  if (last.outcome === 'cut') return 'stop';
+  const { finish, toolCalls } = answer;
   return finish === 'stop' && toolCalls > 0 ? 'tool_calls' : (finish ?? null);
 }
 

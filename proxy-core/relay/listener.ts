@@ -11,6 +11,12 @@ export interface Address {
 const KEEP_ALIVE_MS = 120_000;
 const BACKLOG = 4096;
 
+/** Where a client on this machine reaches the port. */
+export function originOf({ host, port }: Address): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
 /** The open port, which can be moved while requests run. */
 export class Listener {
   /** Why the wanted address could not be opened. */
@@ -31,11 +37,8 @@ export class Listener {
     return this.server !== undefined;
   }
 
-  /** Where a client on this machine reaches the port. */
   get origin(): string {
-    const { host, port } = this.address;
-    if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
-    return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+    return originOf(this.address);
   }
 
   /** When the wanted address cannot be opened, the one before it stays open. */

@@ -3,7 +3,7 @@ import { errorFrames, heartbeatFrame, type WireProtocol, wordedForClient } from 
 import type { Frame } from '../protocols/events';
 import { type Failure, holdsError } from '../protocols/failure';
 import { asArray, type JsonObject } from '../protocols/json';
-import { DONE } from '../protocols/sse';
+import { DONE, sseData } from '../protocols/sse';
 import type { Wording } from './outlet';
 
 const isUsageOnly = (payload: JsonObject): boolean =>
@@ -17,7 +17,7 @@ export class PassedWording implements Wording {
   /** `told` once the client has had an error frame that it can read; `untold` when one is still owed. */
   private error: 'told' | 'untold' | undefined;
   private response: unknown;
-  private sequenceNumber: unknown;
+  private latest: JsonObject | undefined;
 
   constructor(
     private readonly protocol: WireProtocol,
@@ -42,7 +42,10 @@ export class PassedWording implements Wording {
   }
 
   heartbeat(): string {
-    return this.ended ? '' : heartbeatFrame(this.protocol, this.opened);
+    if (this.ended) return '';
+    if (this.protocol !== 'chat' || !this.latest?.id) return heartbeatFrame(this.protocol, this.opened);
+    const { id, object, created, model } = this.latest;
+    return sseData({ id, object, created, model, choices: [{ index: 0, delta: {}, finish_reason: null }] });
   }
 
   end(failure: Failure | undefined): string {
@@ -70,13 +73,13 @@ export class PassedWording implements Wording {
     this.ended ||= isLastFrame(frame);
     if (!payload) return;
     this.response = payload.response ?? this.response;
-    this.sequenceNumber = payload.sequence_number;
+    this.latest = payload;
     if (this.ended || !frame.events.some(({ type }) => type === 'error')) return;
     // A bare finish reason of "abort", or llama-server's old `error:` line, is no error frame to a client.
     this.error = holdsError(payload) && frame.bytes.includes('data:') ? 'told' : 'untold';
   }
 
   private get opened(): JsonObject | undefined {
-    return this.response ? { response: this.response, sequence_number: this.sequenceNumber } : undefined;
+    return this.response ? { response: this.response, sequence_number: this.latest?.sequence_number } : undefined;
   }
 }

@@ -6,6 +6,7 @@ import { type Failure, Refusal } from '../protocols/failure';
 import { BUDGET_CODES } from './budgets';
 import type { ClientRequest } from './client-request';
 import type { Exchange } from './exchange';
+import { Meter } from './meter';
 import type { Outlet } from './outlet';
 import { forbidden } from './permission';
 import { type Prepared, prepare } from './prepare';
@@ -107,6 +108,8 @@ export class Tries {
     const { exchange, request } = this;
     const { target } = prepared;
     if (target.kind.hasOwnConductor && target.backend.harness === 'on') prepared.headers['x-tandem'] = 'raw';
+    const written = new Meter();
+    exchange.conducted = written;
     let sends = 0;
     return conductor.conduct({
       requestId: exchange.id,
@@ -120,7 +123,10 @@ export class Tries {
       translated: exchange.arrival.endpoint !== 'chat',
       send: (body, listener) =>
         this.services.sender.send(exchange, prepared, sends++ === 0 ? purpose : 'follow_up', body, listener),
-      write: (frames) => this.outlet.write(frames),
+      write: (frames) => {
+        for (const frame of frames) written.read(frame, 0);
+        this.outlet.write(frames);
+      },
       columns: exchange.conductor,
     });
   }

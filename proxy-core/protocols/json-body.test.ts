@@ -1,0 +1,79 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isObject } from './json';
+import { JsonBody } from './json-body';
+import { scanMembers } from './json-scan';
+
+const spliced = (text, changes) => JsonBody.parse(Buffer.from(text)).splice(changes).toString();
+
+function isJsonObject(bytes) {
+  try {
+    return isObject(JSON.parse(bytes.toString()));
+  } catch {
+    return false;
+  }
+}
+
+const objects = fc.dictionary(
+  fc.oneof(fc.constant('model'), fc.string({ unit: 'binary' })),
+  fc.jsonValue({ stringUnit: 'binary' }),
+);
+const texts = fc
+  .tuple(objects, fc.constantFrom(0, 1, '\t'))
+  .map(([value, indent]) => JSON.stringify(value, null, indent));
+
+test('changes only the members that it is given', () => {
+  const text = '{ "seed": 1234567890123456789, "model" : "b/m", "x": {"model": "inner"}, "t": 1.0e0 }\n';
+  expect(spliced(text, { model: '"m"', extra: 'true' })).toBe(
+    '{ "seed": 1234567890123456789, "model" : "m", "x": {"model": "inner"}, "t": 1.0e0,"extra":true }\n',
+  );
+  expect(spliced(' {} ', { a: '1', b: '2' })).toBe(' {"a":1,"b":2} ');
+});
+
+test('leaves no spelling of the model that a backend could read instead', () => {
+  const text = '{"model":"a","mod\\u0065l":"b","MODEL":"c"}';
+  expect(JsonBody.parse(Buffer.from(text)).value('model')).toBe('b');
+  expect(spliced(text, { model: '"m"' })).toBe('{"model":"m","mod\\u0065l":"m","MODEL":"m"}');
+});
+
+test('splices as parsing and assigning would', () => {
+  const agrees = fc.property(texts, (text) => {
+    expect(JSON.parse(spliced(text, { model: '"m"' }))).toEqual({ ...JSON.parse(text), model: 'm' });
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 300 });
+});
+
+test('accepts exactly what JSON.parse accepts', () => {
+  const anyByte = fc.oneof(fc.constantFrom(...Buffer.from('"\\{}[],:0-.eu \n\t')), fc.integer({ min: 0, max: 255 }));
+  const damage = fc.array(fc.tuple(fc.nat(), fc.option(anyByte), fc.boolean()), { maxLength: 2 });
+  const agrees = fc.property(texts, damage, (text, edits) => {
+    const bytes = [...Buffer.from(text)];
+    for (const [at, byte, replace] of edits)
+      bytes.splice(at % (bytes.length + 1), Number(replace), ...(byte === null ? [] : [byte]));
+    expect(scanMembers(Buffer.from(bytes)) !== undefined).toBe(isJsonObject(Buffer.from(bytes)));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 2500 });
+});
+
+test('judges every byte at every place in a word as JSON.parse does', () => {
+  for (let byte = 0; byte < 256; byte++) {
+    for (const before of ['', 'a', 'é', ' !#']) {
+      const bytes = Buffer.concat([Buffer.from(`{"k":"${before}`), Buffer.of(byte), Buffer.from('n!]#xxxx"}')]);
+      expect(scanMembers(bytes) !== undefined, `${byte}`).toBe(isJsonObject(bytes));
+    }
+  }
+});
+
+test.each([
+  ['', /empty/],
+  ['[1]', /must be a JSON object/],
+  ['{"a":1,}', /not valid JSON: .*position 7/],
+  [`{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}`, /nested more than 512/],
+])('names the cause of a refusal %#', (text, cause) => {
+  expect(() => JsonBody.parse(Buffer.from(text))).toThrow(cause);
+});
+
+test.each(['{"a": private words}', 'private words', '{"long enough to be cut at the start": private words}'])(
+  'never quotes the body %#',
+  (text) => expect(() => JsonBody.parse(Buffer.from(text))).toThrow(/^(?!.*private).*not valid JSON/),
+);
