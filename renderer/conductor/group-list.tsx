@@ -1,0 +1,56 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { findProfile } from '../../proxy-core/contract/conductor';
+import type { BackendView, ModelView } from '../../proxy-core/contract/config-api';
+import { type FeatureGroup, lowerMode, resolveFeatures } from '../../proxy-core/contract/switches';
+import { kindIn } from '../api/config';
+import { useConfig } from '../api/queries';
+import { useDocument, useOverview } from './api';
+import { costSentence, extraAmount, extraVolume, GROUP_TITLES, GROUPS_WORKING_FIRST, sumCosts, works } from './groups';
+import { ModeBadge } from './mode';
+
+interface GroupListProps {
+  backend: BackendView;
+  /** Without it, the list is of a model that inherits everything, and the costs are the whole backend's. */
+  model?: ModelView;
+  control?(group: FeatureGroup): ReactNode;
+}
+
+/** The ten groups: what each resolves to, what it costs, and what it did cost in the last 24 hours. */
+export function GroupList({ backend, model, control }: GroupListProps) {
+  const config = useConfig().data;
+  const costs = useOverview().data?.costs;
+  const profiles = useDocument('profiles').data?.value.profiles;
+  if (!config) return null;
+  const kind = kindIn(config, backend.kind);
+  const resolved = resolveFeatures(backend.harness, kind.cloud, model?.features);
+  const profile = findProfile(profiles ?? {}, backend.harness_profile);
+  const own = costs?.filter((cost) => cost.backend === backend.id && (!model || cost.model === model.id));
+
+  return (
+    <ul aria-label="Feature groups" className="divide-y">
+      {GROUPS_WORKING_FIRST.map((group) => {
+        const spent = own && sumCosts(own.filter(({ feature }) => feature === group));
+        return (
+          <li key={group} aria-label={GROUP_TITLES[group]} className="flex items-center gap-3 py-2">
+            <div className="min-w-0 flex-1">
+              <p className={clsx('font-medium', !works(group) && 'text-muted')}>{GROUP_TITLES[group]}</p>
+              <p className="text-muted text-xs">{costSentence(group, kind)}</p>
+              {spent && works(group) && (
+                <p className="text-xs tabular-nums">
+                  Last 24 hours:{' '}
+                  {spent.extra_requests === 0 ? 'no extra requests' : `${extraVolume(spent)}, ${extraAmount(spent)}`}
+                </p>
+              )}
+            </div>
+            {control?.(group)}
+            <span className="w-16 shrink-0 text-right">
+              <span className="sr-only">Resolves to </span>
+              <ModeBadge mode={lowerMode(resolved[group], profile?.groups[group] ?? 'on')} />
+            </span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

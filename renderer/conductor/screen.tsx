@@ -1,0 +1,42 @@
+import { Route, Switch, useLocation, useSearch } from 'wouter';
+import { Page } from '../ui/page';
+import { NavTabs } from '../ui/tabs';
+import { Compare } from './compare';
+import { Journal } from './journal';
+import { Monitor } from './monitor';
+import { Overview } from './overview';
+import { Problems } from './problems';
+import { Profiles } from './profiles';
+
+const TABS = [
+  { href: '/conductor', label: 'Overview' },
+  { href: '/conductor/journal', label: 'Journal' },
+  { href: '/conductor/compare', label: 'Compare' },
+  { href: '/conductor/monitor', label: 'Monitor' },
+  { href: '/conductor/profiles', label: 'Profiles' },
+];
+
+export default function ConductorScreen() {
+  const [location] = useLocation();
+  const session = new URLSearchParams(useSearch()).get('session_key');
+  return (
+    <Page
+      title="Conductor"
+      description="Rescues an agent’s turn while it streams."
+      fill={location === '/conductor/journal'}
+    >
+      <NavTabs label="Conductor" links={TABS} />
+      <Problems />
+      <Switch>
+        <Route path="/conductor/journal">
+          {/* A session's timeline starts afresh, with no drawer open and no rows of the list before it. */}
+          <Journal key={session} />
+        </Route>
+        <Route path="/conductor/compare" component={Compare} />
+        <Route path="/conductor/monitor" component={Monitor} />
+        <Route path="/conductor/profiles" component={Profiles} />
+        <Route component={Overview} />
+      </Switch>
+    </Page>
+  );
+}
