@@ -25,7 +25,7 @@ export function setupRoutes({ config, fleet, router, relay }: Services): Hono<Ad
         ...target.kind.dialect.effortFields({ effort: 'off', model: target.model, hasTools: false }),
       };
       const request = { model, messages: [{ role: 'user', content: TEST_PROMPT }], ...brevity };
-      const { row, text } = await relay.ask(LOCAL_CALLER, 'dashboard', request);
+      const { row, text } = await relay.askAs(LOCAL_CALLER)('dashboard', request, c.req.raw.signal);
       const events = new ChatDecoder().whole(parseObject(text) ?? {});
       return c.json<TestMessageResult>({
         ok: row.error_type === null,

@@ -22,6 +22,19 @@ export type ConductorColumns = Pick<
   'profile' | 'profile_version' | 'conductor_mode' | 'conductor_acts' | 'conductor_hidden_tokens' | 'conductor_acted'
 >;
 
+export interface Asked {
+  /** `error_type` is null when the answer is good. */
+  row: LedgerRow;
+  /** The answer's JSON, or an error's. */
+  text: string;
+}
+
+/**
+ * A chat request of the app's own, not streamed. It is routed by its `model`, admitted and recorded like any other,
+ * as a row of the client `clientKind`; it is tried once, and never conducted. Never rejects.
+ */
+export type Ask = (clientKind: string, request: object, signal?: AbortSignal) => Promise<Asked>;
+
 /** One attempt at a chat turn, as the relay hands it over. Messages and Responses arrive already translated. */
 export interface Turn {
   requestId: string;
@@ -43,6 +56,12 @@ export interface Turn {
   send(body: Buffer, listener: FrameListener): Promise<Sent>;
   /** Takes chat frames. It drops a usage-only frame that the client did not ask for, and ends in the client's protocol. */
   write(frames: readonly Frame[]): void;
+  /** Charged to the same user. It may be kept and used after the turn. */
+  ask: Ask;
+  /** The proxy's address as this client wrote it. */
+  origin: string;
+  /** How many requests the backend has from us just now. It may be kept and used after the turn. */
+  busy(): number;
   /** Set these for the request's row. */
   columns: ConductorColumns;
 }

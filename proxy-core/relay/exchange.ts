@@ -18,6 +18,8 @@ export interface Arrival {
   reply: Reply;
   /** Added to whatever is answered. */
   replyHeaders: OutgoingHttpHeaders;
+  /** A request of the app's own, which is tried once and never conducted. */
+  own?: true;
 }
 
 export const CLIENT_LEFT: Failure = { status: 499, code: 'client_left', message: 'The client closed the connection.' };

@@ -1,3 +1,4 @@
+import type { Ask } from '../conductor/port';
 import type { LedgerRow, LedgerSink } from '../contract/ledger';
 import { type Failure, toFailure } from '../protocols/failure';
 import { clientKindOf } from './client-kind';
@@ -14,6 +15,8 @@ export interface RelayServices extends TryServices {
   ledger: LedgerSink;
   running: RunningRequests;
 }
+
+const GAVE_UP = { status: 499, code: 'cancelled', message: 'The answer was no longer needed, or came too late.' };
 
 /** The way of a request once the gate has seen it: read, route, try, answer, record. */
 export class Relay {
@@ -33,7 +36,7 @@ export class Relay {
       const request = readClientRequest(endpoint, bytes);
       exchange.request = request;
       exchange.route = router.resolve(request.model) ?? (await router.resolveAfterDiscovery(request.model));
-      failure = await new Tries(this.services, exchange, request, outlet).run(exchange.route.target);
+      failure = await new Tries(this.services, this, exchange, request, outlet).run(exchange.route.target);
     } catch (error) {
       exchange.clientKind ||= clientKindOf(headers);
       failure = exchange.stopped ?? toFailure(error);
@@ -45,18 +48,18 @@ export class Relay {
     return row;
   }
 
-  /** A chat request of the app's own. It is routed, admitted and recorded like any other, and never conducted. */
-  async ask(caller: Caller, clientKind: string, request: object): Promise<{ row: LedgerRow; text: string }> {
-    const reply = new KeptReply();
-    const exchange = new Exchange({
-      endpoint: 'chat',
-      caller,
-      headers: { 'x-tandem': 'raw' },
-      reply,
-      replyHeaders: {},
-    });
-    exchange.clientKind = clientKind;
-    const row = await this.serve(exchange, Promise.resolve(Buffer.from(JSON.stringify(request))));
-    return { row, text: reply.text };
+  /** The way to send requests of the app's own on a caller's behalf. */
+  askAs(caller: Caller): Ask {
+    return async (clientKind, request, signal) => {
+      const reply = new KeptReply();
+      const exchange = new Exchange({ endpoint: 'chat', caller, headers: {}, reply, replyHeaders: {}, own: true });
+      exchange.clientKind = clientKind;
+      const giveUp = (): void => exchange.stop(GAVE_UP);
+      if (signal?.aborted) giveUp();
+      signal?.addEventListener('abort', giveUp);
+      const row = await this.serve(exchange, Promise.resolve(Buffer.from(JSON.stringify(request))));
+      signal?.removeEventListener('abort', giveUp);
+      return { row, text: reply.text };
+    };
   }
 }

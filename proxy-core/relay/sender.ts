@@ -55,6 +55,11 @@ export class Sender {
     return { failure: attempt.failure, delivered: attempt.delivered, attempt: record };
   }
 
+  /** A function of its own, so that whoever keeps it does not keep a request alive. */
+  loadOf(backendId: string): () => number {
+    return () => this.inflight.get(backendId) ?? 0;
+  }
+
   private count(backendId: string, change: number): void {
     this.inflight.set(backendId, (this.inflight.get(backendId) ?? 0) + change);
   }

@@ -1,11 +1,12 @@
 import type { Target } from '../backends/target';
-import type { Conductor } from '../conductor/port';
+import type { Ask, Conductor } from '../conductor/port';
 import { requestedMode } from '../conductor/requested-mode';
 import type { AttemptRecord } from '../contract/ledger';
 import { type Failure, Refusal } from '../protocols/failure';
 import { BUDGET_CODES } from './budgets';
 import type { ClientRequest } from './client-request';
 import type { Exchange } from './exchange';
+import type { Caller } from './gate';
 import { Meter } from './meter';
 import type { Outlet } from './outlet';
 import { forbidden } from './permission';
@@ -27,6 +28,7 @@ type Purpose = AttemptRecord['purpose'];
 export class Tries {
   constructor(
     private readonly services: TryServices,
+    private readonly relay: { askAs(caller: Caller): Ask },
     private readonly exchange: Exchange,
     private readonly request: ClientRequest,
     private readonly outlet: Outlet,
@@ -51,7 +53,7 @@ export class Tries {
       const failure = await this.tryOnce(target, purpose);
       const attempt = exchange.attempts[attemptsBefore];
       if (!failure || !attempt || attempt.delivered || this.outlet.started) return failure;
-      if (exchange.stopped) return exchange.stopped;
+      if (exchange.stopped || exchange.arrival.own) return exchange.stopped ?? failure;
 
       fallbacks ??= exchange.arrival.endpoint === 'count_tokens' ? [] : this.services.router.fallbacksOf(first);
       if (attempt.outcome === 'skipped') {
@@ -97,7 +99,7 @@ export class Tries {
     outlet.use(prepared.wording);
 
     const { conductor, sender } = this.services;
-    const conducted = prepared.endpoint === 'chat' && target.backend.harness !== 'off';
+    const conducted = prepared.endpoint === 'chat' && target.backend.harness !== 'off' && !arrival.own;
     if (conductor && conducted && requestedMode(arrival.headers) !== 'off')
       return this.conduct(conductor, prepared, purpose);
     const sent = await sender.send(exchange, prepared, purpose, prepared.body, (frames) => void outlet.write(frames));
@@ -107,15 +109,15 @@ export class Tries {
   private conduct(conductor: Conductor, prepared: Prepared, purpose: Purpose): Promise<Failure | undefined> {
     const { exchange, request } = this;
     const { target } = prepared;
-    if (target.kind.hasOwnConductor && target.backend.harness === 'on') prepared.headers['x-tandem'] = 'raw';
+    const { caller, headers } = exchange.arrival;
     const written = new Meter();
     exchange.conducted = written;
     let sends = 0;
     return conductor.conduct({
       requestId: exchange.id,
-      user: exchange.arrival.caller.name,
+      user: caller.name,
       clientKind: exchange.clientKind,
-      headers: exchange.arrival.headers,
+      headers,
       target,
       stream: request.stream,
       body: prepared.body,
@@ -127,6 +129,9 @@ export class Tries {
         for (const frame of frames) written.read(frame, 0);
         this.outlet.write(frames);
       },
+      ask: this.relay.askAs(caller),
+      origin: `${headers['x-forwarded-proto'] === 'https' ? 'https' : 'http'}://${headers.host}`,
+      busy: this.services.sender.loadOf(target.backend.id),
       columns: exchange.conductor,
     });
   }
