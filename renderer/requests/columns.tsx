@@ -1,0 +1,99 @@
+import { CornerDownRight } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import {
+  formatCost,
+  formatDate,
+  formatDuration,
+  formatRate,
+  formatTime,
+  formatTokens,
+  UNKNOWN,
+} from '../../proxy-core/contract/format';
+import type { LedgerRow } from '../../proxy-core/contract/ledger';
+import { outputTokens } from '../../proxy-core/contract/usage';
+import type { Column } from '../ui/table';
+import { Figure } from '../usage/figure';
+import { CancelButton } from './cancel-button';
+import { type AnyRequest, isRunning, OutcomeBadge } from './outcome';
+
+export const requestPath = ({ request_id }: AnyRequest) => `/requests/${encodeURIComponent(request_id)}`;
+
+export const REQUEST_COLUMNS: Column<AnyRequest>[] = [
+  {
+    header: 'Time',
+    className: 'w-22',
+    cell: ({ ts_ms }) => (
+      <TwoLines main={<span className="tabular-nums">{formatTime(ts_ms)}</span>} aside={formatDate(ts_ms)} />
+    ),
+  },
+  {
+    header: 'Model',
+    cell: (request) => <TwoLines main={request.model ?? UNKNOWN} aside={<Backend request={request} />} />,
+  },
+  {
+    header: 'User',
+    className: 'w-24 lg:w-32',
+    cell: ({ user, client_kind }) => <TwoLines main={user ?? UNKNOWN} aside={client_kind} />,
+  },
+  { header: 'Result', className: 'w-22', cell: (request) => <OutcomeBadge request={request} /> },
+  figures('Input', 'w-15 lg:w-18', (row) => formatTokens(row.prompt_tokens)),
+  figures('Output', 'w-15 lg:w-18', (row) => formatTokens(outputTokens(row))),
+  {
+    header: 'First token',
+    className: 'w-21 max-xl:hidden',
+    right: true,
+    cell: ({ ttft_ms }) => <Figure text={formatDuration(ttft_ms)} />,
+  },
+  figures('Decode', 'w-22 max-xl:hidden', (row) => formatRate(row.decode_tps)),
+  {
+    header: 'Duration',
+    className: 'w-19 lg:w-24',
+    right: true,
+    cell: (request) => (isRunning(request) ? <Elapsed since_ms={request.ts_ms} /> : formatDuration(request.total_ms)),
+  },
+  {
+    header: 'Cost',
+    className: 'w-25',
+    right: true,
+    cell: (request) =>
+      isRunning(request) ? (
+        <CancelButton request={request} />
+      ) : (
+        <Figure text={formatCost(request)} gaps={request.partial ? 'or more' : ''} />
+      ),
+  },
+];
+
+/** A column that is filled once the request has ended. */
+function figures(header: string, className: string, text: (row: LedgerRow) => string): Column<AnyRequest> {
+  return { header, className, right: true, cell: (request) => !isRunning(request) && <Figure text={text(request)} /> };
+}
+
+function TwoLines({ main, aside }: { main: ReactNode; aside: ReactNode }) {
+  return (
+    <>
+      <span className="block truncate leading-4.5">{main}</span>
+      <span className="block truncate text-muted text-xs leading-4">{aside}</span>
+    </>
+  );
+}
+
+function Backend({ request }: { request: AnyRequest }) {
+  if (isRunning(request) || !request.fallback_from) return request.backend ?? 'not routed';
+  return (
+    <>
+      {request.fallback_from}
+      <CornerDownRight role="img" aria-label="fell back to" className="mx-1 inline size-3 text-warn" />
+      {request.backend}
+    </>
+  );
+}
+
+function Elapsed({ since_ms }: { since_ms: number }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 500);
+    return () => clearInterval(timer);
+  }, []);
+  return formatDuration(Math.max(0, now - since_ms));
+}

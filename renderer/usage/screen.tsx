@@ -1,0 +1,48 @@
+import type { UsageTotals } from '../../proxy-core/contract/usage';
+import { Card } from '../ui/card';
+import { Page } from '../ui/page';
+import { Failed } from '../ui/states';
+import { Breakdown } from './breakdown';
+import { useFacets, useFilter, useUsage } from './filter';
+import { FilterBar } from './filter-bar';
+import { FirstRequest } from './first-request';
+import { Heatmap } from './heatmap';
+import { LatestRequests } from './latest-requests';
+import { LedgerNotice } from './ledger-notice';
+import { OverTime } from './over-time';
+import { Speeds } from './speeds';
+import { Summary } from './summary';
+
+export default function UsageScreen() {
+  const filter = useFilter('7d');
+  const totals = useUsage<UsageTotals>(filter, 'totals');
+  const neverUsed = useFacets()?.client.length === 0;
+  return (
+    <Page title="Usage" description="What was spent, by whom, and how fast it ran.">
+      <FilterBar filter={filter} />
+      <LedgerNotice />
+      {totals.error && !totals.data ? (
+        <Card>
+          <Failed error={totals.error} retry={totals.refetch} />
+        </Card>
+      ) : (
+        <>
+          <Summary totals={totals.data} />
+          {neverUsed ? (
+            <Card flush>
+              <FirstRequest />
+            </Card>
+          ) : (
+            <>
+              <OverTime filter={filter} />
+              <Breakdown filter={filter} />
+              <LatestRequests filter={filter} />
+              <Speeds filter={filter} />
+              <Heatmap filter={filter} />
+            </>
+          )}
+        </>
+      )}
+    </Page>
+  );
+}
