@@ -1,3 +1,4 @@
+import { callOwner } from '../proxy-core/cli/owner-api';
 import { findOwner } from '../proxy-core/config/owner';
 import type { Connection } from './connection';
 
@@ -5,11 +6,9 @@ import type { Connection } from './connection';
 export async function attachToOwner(dataDir: string): Promise<Connection | null> {
   const owner = await findOwner(dataDir);
   if (!owner) return null;
-  const authorization = `Bearer ${owner.token}`;
   return {
     hosted: false,
-    api: ({ path, headers, ...init }) =>
-      fetch(owner.origin + path, { ...init, headers: { ...headers, authorization }, redirect: 'error' }),
+    api: ({ path, ...init }) => callOwner(owner, path, init),
     close: async () => 'the server has stopped',
   };
 }

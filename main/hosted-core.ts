@@ -30,7 +30,8 @@ export function hostCore(workerData: CoreWorkerData): Promise<Connection> {
 
   const connection: Connection = {
     hosted: true,
-    api: (call) => receiveResponse((port) => send({ type: 'call', call, port })),
+    // A worker that has ended drops a message, and the port in it, without a word.
+    api: (call) => receiveResponse((port) => (worker.threadId < 0 ? port.close() : send({ type: 'call', call, port }))),
     close() {
       send({ type: 'close' });
       return ended;

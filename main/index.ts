@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { app, dialog, session } from 'electron';
+import { app, BrowserWindow, dialog, session } from 'electron';
 import { readStartup } from '../proxy-core/config/startup';
 import { StartError } from '../proxy-core/contract/start';
 import { installAppMenu } from './app-menu';
@@ -52,8 +52,10 @@ async function run(): Promise<void> {
 }
 
 function drainBeforeQuit(link: CoreLink): void {
-  app.on('will-quit', async (event) => {
+  app.on('before-quit', async (event) => {
     event.preventDefault();
+    // Merely asked to close, a window that is still loading can miss the request and stall the quit.
+    for (const window of BrowserWindow.getAllWindows()) window.destroy();
     session.defaultSession.flushStorageData();
     await Promise.race([link.close(), sleep(QUIT_LIMIT_MS)]);
     app.exit();

@@ -15,6 +15,14 @@ function budgetNotice(percent: number, budget: BudgetStatus): Notice {
   };
 }
 
+async function explainWayBack(): Promise<void> {
+  if (await desktopHasTray()) return;
+  notify({
+    title: 'Tandem Dash is still relaying',
+    body: 'This desktop has no tray. Click here or start the app again to open it; Ctrl+Q in its window quits.',
+  });
+}
+
 /** Everything that the app says unasked. */
 export function giveNotices(link: CoreLink): void {
   link.on('live', (event) => event.type === 'budget' && notify(budgetNotice(event.percent, event.budget)));
@@ -31,13 +39,7 @@ export function giveNotices(link: CoreLink): void {
     }),
   );
 
-  app.on('window-all-closed', async () => {
-    if (await desktopHasTray()) return;
-    notify({
-      title: 'Tandem Dash is still relaying',
-      body: 'This desktop has no tray. Click here or start the app again to open it; Ctrl+Q in its window quits.',
-    });
-  });
+  app.on('browser-window-created', (_event, window) => window.on('close', explainWayBack));
 
   session.defaultSession.on('will-download', (_event, download) => {
     download.once('done', (_done, outcome) => {
