@@ -14,6 +14,7 @@ import type { Keychain } from './contract/start';
 import { journalSink } from './ledger/journal-sink';
 import { openLedger } from './ledger/ledger';
 import { Budgets } from './relay/budgets';
+import { Pools } from './relay/pools';
 import { Relay } from './relay/relay';
 import { Router } from './relay/router';
 import { RunningRequests } from './relay/running';
@@ -62,6 +63,7 @@ export async function openServices(
   const relay = new Relay({
     router,
     sender,
+    pools: new Pools(fleet, sender),
     running,
     conductor: conductor.enabled ? conductor : null,
     ledger: startup.verbose ? logging(ledger) : ledger,

@@ -19,6 +19,7 @@ export interface Environment {
   routes: { variable: string; pattern: string; backend: string }[];
   /** `model` is `backend/model`. */
   prices: { variable: string; model: string; price: Price }[];
+  poolMembers: { variable: string; model: string; pool: string }[];
   withoutEffect: string[];
 }
 
@@ -37,12 +38,13 @@ export function readEnvironment(variables: NodeJS.ProcessEnv): Environment {
     return route ? [{ variable, ...route }] : [];
   });
   const prices = readPrices(reader);
+  const poolMembers = readPoolMembers(reader);
 
   // A bad list of ids makes every backend's variable unknown, which would bury the cause.
   const listFailed = reader.problems.some((problem) => problem.startsWith('TANDEM_BACKENDS:'));
   if (!listFailed) for (const name of reader.unread.keys()) reader.refuse(name, whyUnknown(name, ids));
   if (reader.problems.length > 0) throw new StartError(reader.problems.join('\n'));
-  return { globals, backends, routes, prices, withoutEffect: reader.withoutEffect };
+  return { globals, backends, routes, prices, poolMembers, withoutEffect: reader.withoutEffect };
 }
 
 function readBackends(reader: VariableReader, ids: string[]): Environment['backends'] {
@@ -70,6 +72,20 @@ function readPrices(reader: VariableReader): Environment['prices'] {
   return prices;
 }
 
+function readPoolMembers(reader: VariableReader): Environment['poolMembers'] {
+  const members: Environment['poolMembers'] = [];
+  for (const variable of reader.numbered('POOL')) {
+    const pool = reader.take(variable, NUMBERED_VARIABLES.pool);
+    if (!pool) continue;
+    for (const model of pool.members) {
+      const twin = members.find((member) => member.model === model);
+      if (twin) reader.refuse(variable, `${model} is in a pool already, through ${twin.variable}`);
+      else members.push({ variable, model, pool: pool.id });
+    }
+  }
+  return members;
+}
+
 function whyUnknown(name: string, ids: string[]): string {
   if (/^TANDEM_PRICE_\d+_OFFPEAK$/.test(name)) return `It needs ${name.replace('_OFFPEAK', '')}`;
   const id = new RegExp(`^TANDEM_BACKEND_(.+?)_(${BACKEND_SUFFIXES.join('|')})$`, 'i').exec(name)?.[1]?.toLowerCase();
@@ -81,7 +97,9 @@ function whyUnknown(name: string, ids: string[]): string {
 function nearestName(name: string, backendIds: string[]): string {
   const n = /\d+/.exec(name)?.[0] ?? 1;
   return closest(name, [
-    ...[...Object.keys(GLOBAL_VARIABLES.shape), `route_${n}`, `price_${n}`, `price_${n}_offpeak`].map(globalVariable),
+    ...[...Object.keys(GLOBAL_VARIABLES.shape), `route_${n}`, `pool_${n}`, `price_${n}`, `price_${n}_offpeak`].map(
+      globalVariable,
+    ),
     ...backendIds.flatMap((id) => BACKEND_SUFFIXES.map((suffix) => backendVariable(id, suffix))),
   ]);
 }

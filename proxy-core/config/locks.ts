@@ -15,9 +15,10 @@ export function backendLocks({ backends }: Environment, id: string): Locks {
   return { id: 'TANDEM_BACKENDS', ...Object.fromEntries(locks) };
 }
 
-export function modelLocks({ prices }: Environment, model: string): Locks {
-  const variable = prices.find((price) => price.model === model)?.variable;
-  return variable ? { price: variable } : {};
+export function modelLocks({ prices, poolMembers }: Environment, model: string): Locks {
+  const price = prices.find((entry) => entry.model === model)?.variable;
+  const pool = poolMembers.find((entry) => entry.model === model)?.variable;
+  return { ...(price && { price }), ...(pool && { pool }) };
 }
 
 /** Runs after every edit, so that no route to a locked value, such as deleting what it names, is missed. */
@@ -27,7 +28,7 @@ export function assertLocksKept(before: Records, after: Records, environment: En
     assertFieldsKept(old, next, backendLocks(environment, id));
     if (key && old && next && originOf(old.url) !== originOf(next.url)) throw keyStaysHome(id, old.url);
   }
-  for (const { model } of environment.prices) {
+  for (const { model } of [...environment.prices, ...environment.poolMembers]) {
     assertFieldsKept(before.model.get(model), after.model.get(model), modelLocks(environment, model));
   }
   for (const [index, { variable, ...rule }] of environmentRules(environment).entries()) {

@@ -15,9 +15,9 @@ const RULE_ID_PREFIX = 'env-';
 export function applyEnvironment(records: Records, environment: Environment, kinds: KindInfo[]): void {
   applyBackends(records, environment, kinds);
   applyRoutes(records, environment);
-  for (const { variable, model, price } of environment.prices) {
-    blame(variable, () => requireBackend(records, model, 'price'));
-    records.model.set(model, modelSettingsSchema.parse({ ...records.model.get(model), price }));
+  for (const { variable, model, ...fields } of [...environment.prices, ...environment.poolMembers]) {
+    blame(variable, () => requireBackend(records, model, 'model'));
+    records.model.set(model, modelSettingsSchema.parse({ ...records.model.get(model), ...fields }));
   }
   for (const { label, key } of environment.globals.api_keys ?? []) {
     const twin = [...records.user.values()].find((user) => user.key_sha256 === sha256(key));

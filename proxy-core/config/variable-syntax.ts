@@ -79,6 +79,14 @@ export const modelPrice = text
   .transform(([model, price]) => ({ model, price }))
   .refine(({ price }) => price.input !== null && price.output !== null, 'A price needs an input and an output rate');
 
+const POOL = 'Expected id=backend/model,backend/model';
+
+export const pool = text
+  .regex(/.=[^=]+$/, POOL)
+  .transform(splitAtLastEquals)
+  .pipe(z.tuple([ruleSchema.shape.pattern, list.pipe(z.array(text.regex(/^[^/]+\/./, POOL)))]))
+  .transform(([id, members]) => ({ id, members }));
+
 function splitAtLastEquals(value: string): [string, string] {
   const at = value.lastIndexOf('=');
   return [value.slice(0, at).trim(), value.slice(at + 1).trim()];

@@ -91,6 +91,7 @@ export const BACKEND_FUTURE_VARIABLES = z
 
 export const NUMBERED_VARIABLES = {
   route: syntax.route.describe('A routing rule, `glob=backend`. These come first, in the order of `<n>`.'),
+  pool: syntax.pool.describe('A pool, `id=backend/model,backend/model`.'),
   price: syntax.modelPrice.describe('`backend/model=input,cached,output[,cache write]` in USD per million tokens.'),
   offpeak: syntax.rates.describe('The numbers alone, for off-peak hours. Needs `TANDEM_PRICE_<n>`.'),
 };

@@ -15,6 +15,8 @@ export type Budget = z.infer<typeof budgetSchema>;
 
 export const modelSettingsSchema = z.strictObject({
   public_id: modelIdSchema.nullable().default(null),
+  /** Models with the same pool id share its requests. */
+  pool: modelIdSchema.nullable().default(null),
   enabled: z.boolean().default(true),
   context_length: z.int().positive().nullable().default(null),
   price: priceSchema.nullable().default(null),

@@ -35,7 +35,7 @@ export interface DetectedEngine {
 
 export interface RouteExplanation {
   model: string;
-  step: 'prefix' | 'rule' | 'listed' | 'none';
+  step: 'prefix' | 'pool' | 'rule' | 'listed' | 'none';
   /** One sentence that says why. */
   reason: string;
   /** The first choice, then its fallbacks. */

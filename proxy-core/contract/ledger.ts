@@ -63,7 +63,7 @@ export interface LedgerRow extends TokenCounts {
   tool_calls: number;
   thinking: boolean;
 
-  route: 'prefix' | 'rule' | 'listed' | null;
+  route: 'prefix' | 'pool' | 'rule' | 'listed' | null;
   backend: string | null;
   backend_kind: string | null;
   backend_model: string | null;

@@ -17,6 +17,8 @@ import { readRetryAfter } from './retry-policy';
 
 /** Frames before the first output are held this long, so that an error among them can still be retried. */
 const OPENING_WAIT_MS = 2000;
+/** In a pool another member can take over for as long as nothing was sent, so they are held until the heartbeat. */
+const POOL_OPENING_WAIT_MS = 190_000;
 /** For a backend that has said its last word and keeps the connection open. */
 const CLOSING_WAIT_MS = 1000;
 /** A client may leave at the finish frame, just ahead of the usage. */
@@ -128,7 +130,8 @@ export class Attempt implements UpstreamListener {
     else if (failure) this.finish('failed', failure);
     else {
       this.held.push(...frames);
-      this.openingTimer ??= setTimeout(() => this.release([], at), OPENING_WAIT_MS);
+      const wait = this.exchange.route?.members ? POOL_OPENING_WAIT_MS : OPENING_WAIT_MS;
+      this.openingTimer ??= setTimeout(() => this.release([], at), wait);
     }
   }
 

@@ -27,10 +27,9 @@ export class Catalogue {
   ) {
     const lengths = new Map(discovered.map((model) => [model.id, model.context_length]));
     const ids = backend.models_mode === 'list' ? [...backend.models] : [...lengths.keys(), ...backend.models];
-    for (const [id, { public_id }] of backend.model_settings) {
-      if (!public_id) continue;
-      this.upstreamIdOf.set(public_id, id);
-      ids.push(id);
+    for (const [id, { public_id, pool }] of backend.model_settings) {
+      if (public_id) this.upstreamIdOf.set(public_id, id);
+      if (public_id || pool) ids.push(id);
     }
     for (const id of ids) {
       const target = targetOf(backend, id);

@@ -97,7 +97,7 @@ async function listModels(
 
   const id = unescapePath(encodedId);
   const { target } = router.resolve(id) ?? {};
-  const model = models.find((listed) => listed.target === target);
+  const model = models.find((listed) => listed.id === id) ?? models.find((listed) => listed.target === target);
   if (model) return replyWhole(response, 200, cors, JSON.stringify(modelEntry({ ...model, id })));
   refuse(
     request,

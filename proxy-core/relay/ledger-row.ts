@@ -49,7 +49,7 @@ export function ledgerRowOf(exchange: Exchange, status: number, failure: Failure
     backend: target?.backend.id ?? null,
     backend_kind: target?.kind.id ?? null,
     backend_model: target?.model ?? null,
-    public_model: target ? (target.settings?.public_id ?? target.model) : null,
+    public_model: (route?.members && target?.settings?.pool) || (target?.settings?.public_id ?? target?.model ?? null),
     retries: Math.max(0, sent.filter(({ purpose }) => purpose !== 'follow_up').length - 1),
     fallback_from: route && target !== route.target ? route.target.backend.id : null,
     upstream_status: last?.answer?.status ?? null,

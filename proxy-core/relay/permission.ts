@@ -4,10 +4,11 @@ import { matchesGlob } from '../contract/glob';
 import type { Failure } from '../protocols/failure';
 import { type Caller, keyNeeded } from './gate';
 
-/** A pattern may name the upstream id or the public id, with or without the backend before it. */
+/** A pattern may name the upstream id or the public id, with or without the backend before it, or the model's pool. */
 function allows(user: User | undefined, { backend, model, settings }: Target): boolean {
   if (!user?.models) return true;
   const ids = [model, settings?.public_id ?? model].flatMap((id) => [id, `${backend.id}/${id}`]);
+  if (settings?.pool) ids.push(settings.pool);
   return user.models.some((pattern) => ids.some((id) => matchesGlob(pattern, id)));
 }
 

@@ -35,8 +35,8 @@ export class Relay {
       exchange.clientKind ||= clientKindOf(headers, bytes);
       const request = readClientRequest(endpoint, bytes);
       exchange.request = request;
-      exchange.route = router.resolve(request.model) ?? (await router.resolveAfterDiscovery(request.model));
-      failure = await new Tries(this.services, this, exchange, request, outlet).run(exchange.route.target);
+      const route = router.resolve(request.model) ?? (await router.resolveAfterDiscovery(request.model));
+      failure = await new Tries(this.services, this, exchange, request, outlet).run(route);
     } catch (error) {
       exchange.clientKind ||= clientKindOf(headers);
       failure = exchange.stopped ?? toFailure(error);

@@ -56,10 +56,11 @@ export class Router {
     const { id } = route.target.backend;
     const reasons = {
       prefix: `The id starts with the backend's name, "${id}/".`,
+      pool: 'The id is a pool. A conversation goes to the least busy healthy member, and then stays there.',
       rule: `The rule "${route.rule?.pattern}" is the first that matches, and it names ${id}.`,
       listed: `No prefix or rule applies, and ${id} is the one backend that serves this id.`,
     };
-    const targets = [route.target, ...this.fallbacksOf(route.target)].map((target) => ({
+    const targets = [...(route.members ?? [route.target]), ...this.fallbacksOf(route.target)].map((target) => ({
       backend: target.backend.id,
       model: target.model,
       enabled: isOffered(target),

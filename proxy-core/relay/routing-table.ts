@@ -4,9 +4,11 @@ import { matchesGlob } from '../contract/glob';
 import { type Catalogue, isOffered, type KnownModel } from './catalogue';
 
 export interface Route {
-  step: 'prefix' | 'rule' | 'listed';
+  step: 'prefix' | 'pool' | 'rule' | 'listed';
   target: Target;
   rule?: Rule;
+  /** Of a pool. */
+  members?: Target[];
 }
 
 export interface ListedModel {
@@ -20,6 +22,7 @@ export class RoutingTable {
   private readonly catalogues: Map<string, Catalogue>;
   /** By public id and by upstream id. */
   private readonly servers = new Map<string, KnownModel[]>();
+  private readonly pools = new Map<string, KnownModel[]>();
 
   constructor(
     catalogues: readonly Catalogue[],
@@ -27,6 +30,8 @@ export class RoutingTable {
   ) {
     this.catalogues = new Map(catalogues.map((catalogue) => [catalogue.backend.id, catalogue]));
     for (const known of catalogues.flatMap((catalogue) => [...catalogue.models.values()])) {
+      const pool = known.target.settings?.pool;
+      if (pool) this.pools.set(pool, [...(this.pools.get(pool) ?? []), known]);
       for (const id of new Set([known.name, known.target.model])) {
         this.servers.set(id, [...(this.servers.get(id) ?? []), known]);
       }
@@ -36,6 +41,9 @@ export class RoutingTable {
   resolve(model: string): Route | undefined {
     const prefixed = this.prefixed(model);
     if (prefixed) return { step: 'prefix', target: prefixed };
+
+    const members = this.pools.get(model)?.map(({ target }) => target);
+    if (members?.[0]) return { step: 'pool', target: members.find(isOffered) ?? members[0], members };
 
     for (const rule of this.rules) {
       const catalogue = rule.enabled && matchesGlob(rule.pattern, model) && this.catalogues.get(rule.backend);
@@ -69,15 +77,26 @@ export class RoutingTable {
 
   /** The bare name only where it is unique and leads to this very model. */
   listedId({ name, target }: KnownModel): string {
-    const bare = this.serversOf(name).length === 1 && this.resolve(name)?.target === target;
+    const bare = !this.pools.has(name) && this.serversOf(name).length === 1 && this.resolve(name)?.target === target;
     return bare ? name : `${target.backend.id}/${name}`;
   }
 
   listing(): ListedModel[] {
-    return [...this.catalogues.values()]
+    const models = [...this.catalogues.values()]
       .flatMap((catalogue) => [...catalogue.models.values()])
       .filter((known) => isOffered(known.target))
       .map((known) => ({ id: this.listedId(known), target: known.target, contextLength: known.contextLength }));
+    return [...this.listedPools(), ...models];
+  }
+
+  /** A conversation may move between members, so a pool's context is its smallest member's. */
+  private listedPools(): ListedModel[] {
+    return [...this.pools].flatMap(([id, members]) => {
+      const offered = members.filter(({ target }) => isOffered(target));
+      const lengths = offered.flatMap(({ contextLength }) => contextLength ?? []);
+      const contextLength = lengths.length > 0 ? Math.min(...lengths) : null;
+      return offered[0] && !this.prefixed(id) ? [{ id, target: offered[0].target, contextLength }] : [];
+    });
   }
 
   private prefixed(model: string): Target | undefined {

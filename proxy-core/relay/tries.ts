@@ -3,28 +3,30 @@ import type { Ask, Conductor } from '../conductor/port';
 import { requestedMode } from '../conductor/requested-mode';
 import type { AttemptRecord } from '../contract/ledger';
 import { type Failure, Refusal } from '../protocols/failure';
-import { BUDGET_CODES } from './budgets';
 import type { ClientRequest } from './client-request';
 import type { Exchange } from './exchange';
 import type { Caller } from './gate';
+import { Itinerary, type Stop } from './itinerary';
 import { Meter } from './meter';
 import type { Outlet } from './outlet';
 import { forbidden } from './permission';
+import type { Pools } from './pools';
 import { type Prepared, prepare } from './prepare';
-import { deservesFallback, MAX_TRIES, retryDelayMs } from './retry-policy';
 import type { Router } from './router';
+import type { Route } from './routing-table';
 import { type Sender, skip } from './sender';
 import { tariffOf } from './tariff';
 
 export interface TryServices {
   router: Router;
   sender: Sender;
+  pools: Pools;
   conductor: Conductor | null;
 }
 
 type Purpose = AttemptRecord['purpose'];
 
-/** Takes one request to its backend, then to each fallback, then back again after a wait. */
+/** Takes one request to its backend and, while that fails before anything was sent, along its itinerary. */
 export class Tries {
   constructor(
     private readonly services: TryServices,
@@ -35,47 +37,41 @@ export class Tries {
   ) {}
 
   /** Resolves with the failure that ends the request, if any. */
-  async run(first: Target): Promise<Failure | undefined> {
-    const { exchange } = this;
-    const refusal = forbidden(exchange.arrival.caller, first);
+  async run(route: Route): Promise<Failure | undefined> {
+    const { exchange, request } = this;
+    const { caller, headers, own } = exchange.arrival;
+    const pool =
+      route.members && this.services.pools.visit(request.model, route.members, caller, headers, request.body);
+    const first = pool?.members[0] ?? route.target;
+    exchange.route = pool ? { ...route, target: first } : route;
+    const refusal = forbidden(caller, first);
     if (refusal) return refusal;
 
-    let next: [Target, Purpose] | undefined = [first, 'first'];
-    let fallbacks: Target[] | undefined;
-    let firstRefusal: Failure | undefined;
-    let lastSent: { target: Target; failure: Failure } | undefined;
-    let sent = 0;
-    let retries = 0;
-
-    while (next) {
-      const [target, purpose]: [Target, Purpose] = next;
-      const attemptsBefore = exchange.attempts.length;
-      const failure = await this.tryOnce(target, purpose);
-      const attempt = exchange.attempts[attemptsBefore];
-      if (!failure || !attempt || attempt.delivered || this.outlet.started) return failure;
-      if (exchange.stopped || exchange.arrival.own) return exchange.stopped ?? failure;
-
-      fallbacks ??= exchange.arrival.endpoint === 'count_tokens' ? [] : this.services.router.fallbacksOf(first);
-      if (attempt.outcome === 'skipped') {
-        if (purpose === 'retry') break;
-        firstRefusal ??= failure;
-        if (BUDGET_CODES.includes(failure.code)) fallbacks = fallbacks.filter((other) => this.isFree(other));
-      } else {
-        sent += 1;
-        lastSent = { target, failure };
-        if (sent === MAX_TRIES || !deservesFallback(failure)) break;
-      }
-
-      const fallback = fallbacks.shift();
-      next = fallback && [fallback, 'fallback'];
-      if (next || !lastSent) continue;
-      const delay = retryDelayMs(lastSent.failure, retries++);
-      if (delay === undefined) break;
-      await exchange.wait(delay);
+    let itinerary: Itinerary | undefined;
+    for (let stop: Stop | undefined = { target: first, purpose: 'first', waitMs: 0 }; stop; ) {
+      if (stop.waitMs > 0) await exchange.wait(stop.waitMs);
       if (exchange.stopped) return exchange.stopped;
-      next = [lastSent.target, 'retry'];
+      pool?.trying(stop.target);
+      const attemptsBefore = exchange.attempts.length;
+      const failure = await this.tryOnce(stop.target, stop.purpose);
+      const attempt = exchange.attempts[attemptsBefore];
+      if (!failure || !attempt) return failure;
+
+      const sent = attempt.outcome !== 'skipped';
+      const memberFailed: boolean | undefined = sent && pool?.blames(stop.target, failure);
+      if (attempt.delivered || this.outlet.started) return failure;
+      if (exchange.stopped || own) return exchange.stopped ?? failure;
+      itinerary ??= new Itinerary(pool?.members.slice(1) ?? [], this.fallbacksOf(first), (target) =>
+        this.isFree(target),
+      );
+      stop = sent ? itinerary.afterFailure(stop, failure, memberFailed) : itinerary.afterRefusal(stop, failure);
     }
-    return lastSent?.failure ?? firstRefusal;
+    return itinerary?.failure;
+  }
+
+  private fallbacksOf(target: Target): Target[] {
+    // Another model would count other tokens.
+    return this.exchange.arrival.endpoint === 'count_tokens' ? [] : this.services.router.fallbacksOf(target);
   }
 
   private isFree(target: Target): boolean {
