@@ -1,6 +1,7 @@
 // `npm run bench` runs every benchmark; `npm run bench -- relay guards` runs those named.
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   relay: () => import('./relay'),
+  translation: () => import('./translation'),
 };
 
 async function main(): Promise<void> {

@@ -29,7 +29,8 @@ export class Attempt implements UpstreamListener {
   readonly meter = new Meter();
   readonly startedAt = performance.now();
   answer: AnswerReader | undefined;
-  outcome: AttemptRecord['outcome'] = 'skipped';
+  /** Undefined while it runs. */
+  outcome: AttemptRecord['outcome'] | undefined;
   failure: Failure | undefined;
   /** The frame or body that stated a failure which no listener has seen. */
   errorFrame: Frame | undefined;

@@ -3,6 +3,7 @@ import { ENDPOINT_FACTS } from '../protocols/endpoints';
 import { errorBody, errorFrames, isContextOverflow, type WireProtocol, wordedForClient } from '../protocols/errors';
 import type { Frame } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
+import type { Attempt } from './attempt';
 import type { Exchange } from './exchange';
 import { replyWhole } from './reply';
 
@@ -120,8 +121,10 @@ export class Outlet {
     this.exchange.arrival.reply.writeHead(200, headers);
   }
 
-  private get answered() {
-    return this.exchange.attempts.findLast(({ answer, outcome, record }) => answer || outcome !== 'skipped' || !record);
+  /** The attempt whose answer the client gets: the last that delivered any, or else the last that was sent. */
+  private get answered(): Attempt | undefined {
+    const { attempts } = this.exchange;
+    return attempts.findLast(({ delivered }) => delivered) ?? attempts.findLast(({ outcome }) => outcome !== 'skipped');
   }
 
   private headers(): OutgoingHttpHeaders {

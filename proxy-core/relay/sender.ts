@@ -85,6 +85,7 @@ export function skip(
   failure: Failure,
 ): Sent {
   const attempt = new Attempt(exchange, target, endpoint, purpose);
+  attempt.outcome = 'skipped';
   attempt.failure = failure;
   exchange.attempts.push(attempt);
   return { failure, delivered: false, attempt: recordOf(exchange, attempt, undefined) };
@@ -99,7 +100,7 @@ function recordOf(exchange: Exchange, attempt: Attempt, tariff: Tariff | undefin
     backend_kind: target.kind.id,
     backend_model: target.model,
     endpoint: attempt.endpoint,
-    outcome: attempt.outcome,
+    outcome: attempt.outcome ?? 'abandoned',
     upstream_status: attempt.answer?.status ?? null,
     error_type: errorText(failure?.code),
     error_message: errorText(failure?.message),
