@@ -1,5 +1,6 @@
 import { deflateRawSync } from 'node:zlib';
 import type { Finding, Guard, TurnFacts } from './guard';
+import { type Copy, CopyTracker } from './loops/copy-tracker';
 import { CHARACTERS_PER_TOKEN } from './tokens';
 import { messageText } from './turn-facts';
 import { ending, figure } from './wording';
@@ -8,14 +9,12 @@ const characters = (tokens: number) => tokens * CHARACTERS_PER_TOKEN;
 
 const FIRST_CHECK = characters(1024);
 const CHECK_EVERY = characters(64);
-const WINDOW = 32_768;
-const PROBE = 256;
 const REPEATS = [
   { rule: 'short_unit', shortest: 1, longest: 4096, copies: 6, across: characters(1024) },
-  { rule: 'long_unit', shortest: 256, longest: WINDOW, copies: 3, across: characters(384) },
+  { rule: 'long_unit', shortest: 256, longest: Infinity, copies: 3, across: characters(384) },
 ];
-/** Compressing is dear, so it happens at every sixteenth check. */
-const RUNAWAY = { from: characters(32_768), every: 16 * CHECK_EVERY, sample: 16_384, fold: 16 };
+/** Compressing is dear, so it happens at every 64th check. */
+const RUNAWAY = { from: characters(32_768), every: 64 * CHECK_EVERY, sample: 16_384, fold: 16 };
 
 type Sighting = Pick<Finding, 'rule' | 'evidence'>;
 
@@ -36,9 +35,10 @@ export const argumentLoop: Guard = {
 };
 
 class GrowingCall {
+  private copies: CopyTracker | undefined;
+  private unchecked = '';
   private tail = '';
   private size = 0;
-  private nextCheck = FIRST_CHECK;
 
   constructor(
     private readonly name: string,
@@ -47,34 +47,29 @@ class GrowingCall {
 
   /** Checks at fixed sizes, so that the verdict does not depend on how frames cut the text. */
   add(text: string): Finding | undefined {
-    for (let at = 0; at < text.length; ) {
-      const part = text.slice(at, at + this.nextCheck - this.size);
-      at += part.length;
-      this.size += part.length;
-      this.tail += part;
-      if (this.size < this.nextCheck) return;
-      this.nextCheck += CHECK_EVERY;
-      this.tail = this.tail.slice(-WINDOW);
-      const sighting = this.repetition() ?? this.runaway();
+    this.unchecked += text;
+    for (;;) {
+      const step = this.size === 0 ? FIRST_CHECK : CHECK_EVERY;
+      if (this.unchecked.length < step) return;
+      const part = this.unchecked.slice(0, step);
+      this.unchecked = this.unchecked.slice(step);
+      this.size += step;
+      this.tail = (this.tail.length > 2 * RUNAWAY.sample ? this.tail.slice(-RUNAWAY.sample) : this.tail) + part;
+      this.copies ??= new CopyTracker();
+      const sighting = this.repetition(this.copies.read(part)) ?? this.runaway();
       if (sighting) return { ...sighting, excerpt: ending(this.tail), remedy: stop(this.name) };
     }
   }
 
-  private repetition(): Sighting | undefined {
-    const { tail } = this;
-    const probeAt = tail.length - PROBE;
-    const previous = tail.lastIndexOf(tail.slice(probeAt), probeAt - 1);
-    if (previous === -1) return;
-    const unit = probeAt - previous;
-    const repeat = REPEATS.find(({ shortest, longest, copies, across }) => {
-      const span = Math.max(across, copies * unit);
-      const fits = unit >= shortest && unit <= longest && span <= tail.length;
-      return fits && tail.endsWith(tail.slice(-span, -unit));
-    });
+  private repetition({ length, distance: unit }: Copy): Sighting | undefined {
+    const span = unit + length;
+    const repeat = REPEATS.find(
+      ({ shortest, longest, copies, across }) =>
+        unit >= shortest && unit <= longest && span >= Math.max(across, copies * unit),
+    );
     if (!repeat) return;
-    const copies = figure(Math.max(repeat.copies, repeat.across / unit));
-    const evidence = `The arguments of ${this.name} repeated the same ${figure(unit)} characters ${copies} times in a row.`;
-    return { rule: repeat.rule, evidence };
+    const times = `the same ${figure(unit)} characters ${figure(span / unit)} times in a row`;
+    return { rule: repeat.rule, evidence: `The arguments of ${this.name} repeated ${times}.` };
   }
 
   private runaway(): Sighting | undefined {

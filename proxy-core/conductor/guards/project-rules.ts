@@ -47,5 +47,7 @@ function objectTo({ path, content = '' }: FileWrite, tool: string, facts: TurnFa
 
 /** A name such as sha256.ts is a copy only where the conversation knows a sha.ts. */
 function isKnown(file: string, { messages }: TurnFacts): boolean {
-  return JSON.stringify(messages).includes(file);
+  return JSON.stringify(messages)
+    .split(/\\.|[^\w.-]/)
+    .includes(file);
 }

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
+import { commandsOf } from './calls/effects';
 import { regenerate } from './calls/regenerate';
 import type { Call, Guard } from './guard';
 import { messageText } from './turn-facts';
 
 const POLL_SECONDS = 10;
-const SLEEP = /\b(?:sleep|start-sleep(?: -s\w*)?) (\d+(?:\.\d+)?)([mh]?)/gi;
+/** For any other tool, a timeout is a limit and not a wait. */
+const WAITING_TOOL = /wait|sleep|poll|output/i;
 const WAITS = /wait|sleep|delay|poll|yield|interval|duration|seconds/i;
 /** Codex heads each result with lines that differ on every run. */
 const RUN_DETAILS = /^(?:Chunk ID|Wall time):.*$/gm;
@@ -70,11 +72,12 @@ function pastIdentity(call: unknown): unknown {
 
 /** A call that waits is meant to be repeated. */
 function isPoll(call: Call): boolean {
-  const slept = [...call.arguments.matchAll(SLEEP)].map(([, amount, unit]) => Number(amount) * (unit ? 60 : 1));
+  const slept = commandsOf(call)
+    .filter(({ program }) => /^(?:start-)?sleep$/i.test(program))
+    .flatMap(({ operands }) => operands.map((time) => Number.parseFloat(time) * (/[mh]$/.test(time) ? 60 : 1)));
+  const waits = (key: string) => WAITS.test(key) || (WAITING_TOOL.test(call.name) && /timeout|^ms$/i.test(key));
   const waited = Object.entries(parseObject(call.arguments) ?? {})
-    .filter(
-      ([key]) => WAITS.test(key) || (/timeout|^ms$/i.test(key) && (WAITS.test(call.name) || /output/i.test(call.name))),
-    )
+    .filter(([key]) => waits(key))
     .map(([key, amount]) => Number(amount) / (/ms$|milli/i.test(key) ? 1000 : 1));
   return [...slept, ...waited].some((seconds) => seconds >= POLL_SECONDS);
 }

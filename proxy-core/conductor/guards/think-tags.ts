@@ -5,8 +5,9 @@ export type Piece =
 
 const OPEN = '<think>';
 const CLOSE = '</think>';
-/** A closing tag after one of these is being talked about. */
-const MENTIONS = ' `\'"(';
+const EITHER = /<\/?think>/;
+/** A bare closing tag follows a line or a sentence. Anywhere else it is being talked about. */
+const BEFORE_BARE_CLOSE = /^[\n.!?。！？]?$/;
 
 /**
  * Splits reasoning out of an answer's content. Only a tag at the very start opens reasoning, and only the first
@@ -62,16 +63,16 @@ export class ThinkTags {
 
   private splitAtClose(text: string): Piece[] {
     const { kind } = this;
-    const at = text.indexOf(CLOSE);
+    const at = kind === 'text' ? text.search(EITHER) : text.indexOf(CLOSE);
     if (at === -1) {
-      const last = text.lastIndexOf('<');
-      if (last !== -1 && CLOSE.startsWith(text.slice(last))) this.pending = text.slice(last);
+      const ending = text.slice(Math.max(0, text.lastIndexOf('<')));
+      if (CLOSE.startsWith(ending) || OPEN.startsWith(ending)) this.pending = ending;
       const settled = text.slice(0, text.length - this.pending.length);
       this.previous = settled.at(-1) ?? this.previous;
       return piece(kind, settled);
     }
-    const before = text[at - 1] ?? this.previous;
-    const mentioned = kind === 'text' && before !== '' && MENTIONS.includes(before);
+    const closes = text.startsWith(CLOSE, at) && BEFORE_BARE_CLOSE.test(text[at - 1] ?? this.previous);
+    const mentioned = kind === 'text' && !closes;
     this.templateOpened = this.state !== 'thinking' && !mentioned;
     this.state = 'answering';
     if (mentioned) return piece('text', text);

@@ -58,7 +58,7 @@ export class CallScanner {
     }
   }
 
-  /** Reads up to the first marker that is meant and not shown, and says whether there was one. */
+  /** Reads up to the first marker outside code, and says whether there is one. If it is only shown, so is the rest. */
   private *passProse(blank: string): Reading<boolean> {
     let recent = blank;
     /** The backticks or tildes that opened the code we are in. */
@@ -72,8 +72,8 @@ export class CallScanner {
         if (fence) fence = run.startsWith(fence) ? '' : fence;
         else if (sign === '`' || run.length >= 3) fence = run;
         recent += run;
-      } else if (!fence && mayPrecedeCall(recent) && (yield* this.startsWithAny(MARKERS))) {
-        if (INTRODUCES_EXAMPLE.test(recent)) throw new Mismatch();
+      } else if (!fence && (yield* this.startsWithAny(MARKERS, mayPrecedeCall(recent)))) {
+        if (this.start === undefined || INTRODUCES_EXAMPLE.test(recent)) throw new Mismatch();
         return true;
       } else {
         recent += yield* this.text.next();
@@ -81,8 +81,8 @@ export class CallScanner {
     }
   }
 
-  private *startsWithAny(openings: string[]): Reading<boolean> {
-    this.start = this.text.position;
+  private *startsWithAny(openings: string[], mayBeCall = true): Reading<boolean> {
+    if (mayBeCall) this.start = this.text.position;
     for (const opening of openings) if (yield* this.text.sees(opening)) return true;
     this.start = undefined;
     return false;

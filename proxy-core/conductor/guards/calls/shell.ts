@@ -11,7 +11,7 @@ export interface Command {
 
 export const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'fish']);
 
-const HEREDOC = /<<-?\s*(['"]?)(\w+)\1(.*)\n(?:[\s\S]*?\n)??\s*\2$/gm;
+const HEREDOC = /<<-?\s*(['"]?)(\w+)\1(.*)\n(?:[\s\S]*?\n)??[ \t]*\2$/gm;
 const TOKEN = /#.*|\d*>&[\d-]+|[\d&]?>>?|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()<>"'\\])+/g;
 const QUOTING = /"((?:\\.|[^"\\])*)"|'([^']*)'|\\(.)/g;
 const PREFIX = /^(?:sudo|doas|env|nohup|time|exec|command|xargs|if|then|else|do|while|[!{]|\w+=.*|-.*)$/;

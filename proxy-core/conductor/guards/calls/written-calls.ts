@@ -47,7 +47,7 @@ export class WrittenCalls {
   /** `{"name": "ls", "arguments": {…}}`, where Llama says `parameters`. */
   private *jsonCall(): Reading<Call> {
     let name = '';
-    let given = '{}';
+    let given = '';
     do {
       const key = parseJson(yield* this.value(/["']/));
       if (!['name', 'arguments', 'parameters', 'id', 'type'].includes(asString(key))) throw new Mismatch();

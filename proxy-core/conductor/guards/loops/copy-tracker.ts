@@ -1,4 +1,3 @@
-import { BEGINNING, type Mark } from './blocks';
 import { roll, slotOf } from './phrase-hash';
 
 const MEMORY = 32_768;
@@ -6,11 +5,9 @@ const SLOT_BITS = 14;
 
 /** The text's end, as far back as it is an exact copy of earlier text. */
 export interface Copy {
-  since: Mark;
-  /** How far back its source lies, which for a cycle is the length of one round. */
+  length: number;
+  /** How far back its source lies. Once the copy is as long, it copies itself: a cycle, with rounds of this length. */
   distance: number;
-  /** How many times it has covered the way back to its source. From 1 on, it copies its own copy: it is a cycle. */
-  rounds: number;
 }
 
 /** Follows one earlier passage while the text matches it, then tries where the latest phrase last stood. */
@@ -21,9 +18,8 @@ export class CopyTracker {
   private position = 0;
   private distance = Infinity;
   private matched = 0;
-  private since = BEGINNING;
 
-  read(text: string, start: Mark): Copy {
+  read(text: string): Copy {
     for (let at = 0; at < text.length; at++) {
       const character = text.charCodeAt(at);
       const position = ++this.position;
@@ -35,11 +31,10 @@ export class CopyTracker {
         // A wrong guess, from two phrases sharing a slot, fails within a few characters.
         this.distance = position - (this.lastSeen[slot] ?? 0);
         this.matched = 0;
-        this.since = start;
       }
       this.recent[position % MEMORY] = character;
       this.lastSeen[slot] = position;
     }
-    return { since: this.since, distance: this.distance, rounds: this.matched / this.distance };
+    return { length: this.matched, distance: this.distance };
   }
 }

@@ -1,6 +1,5 @@
 import type { Mark } from './blocks';
-import type { Copy } from './copy-tracker';
-import type { Repetition } from './repetition';
+import type { Repetition, Run } from './repetition';
 
 export interface Thresholds {
   /** The fewest copied characters that can be a loop. */
@@ -15,7 +14,7 @@ export interface Thresholds {
   stale: number;
 }
 
-/** Chosen by scripts/loop-figures.ts. */
+/** scripts/loop-figures.ts shows how these compare with their neighbours. */
 export const THRESHOLDS: Thresholds = { shortest: 1000, share: 0.06, enough: 4000, doubts: 3, stale: 13_000 };
 
 /** Models often stumble over one sentence for a while and then go on, so that takes many rounds to be a loop. */
@@ -41,12 +40,12 @@ export function findLoop({ now, exact, counting, stale }: Repetition, limits = T
   if (stale.score >= limits.stale) return { rule: 'stale', since: stale.since, now };
 }
 
-function lengthOfLoop({ distance }: Copy, now: Mark, { shortest, share, enough }: Thresholds): number {
+function lengthOfLoop({ distance }: Run, now: Mark, { shortest, share, enough }: Thresholds): number {
   const length = distance < SENTENCE.length ? SENTENCE.rounds * distance : share * now.characters;
   return Math.max(shortest, Math.min(length, enough));
 }
 
-function reaches({ since, distance }: Copy, now: Mark, needed: number): boolean {
+function reaches({ since, distance }: Run, now: Mark, needed: number): boolean {
   const length = now.characters - since.characters;
   const data = now.letters - since.letters < DATA.letters * length || distance < DATA.unit;
   return length >= needed * (data ? DATA.room : 1);
