@@ -30,7 +30,7 @@ test('check prints stored and variable values together, calls no backend and cha
   await proxy.close();
   const listModels = vi.fn(() => ({ json: { data: [] } }));
   engine.pages.set('/v1/models', listModels);
-  const lines = ['BACKENDS=gpu', 'BACKEND_GPU_ENABLED=no', 'BACKEND_GPU_HOST=same', 'PRICE_1=gpu/m=0.3,,1.2'];
+  const lines = ['BACKENDS=gpu', 'BACKEND_GPU_ENABLED=no', 'BACKEND_GPU_WRITER=auto', 'PRICE_1=gpu/m=0.3,,1.2'];
   writeFileSync(join(dataDir, 'tandem.env'), lines.map((line) => `TANDEM_${line}\n`).join(''));
   const before = contentOf(dataDir);
 
@@ -38,7 +38,7 @@ test('check prints stored and variable values together, calls no backend and cha
   expect(output).toContain('127.0.0.1, port 9000');
   expect(output).toContain(`gpu  vllm  ${engine.url}  off  key …9f3a (stored)`);
   expect(output).toContain('gpu/m  input 0.3, output 1.2');
-  expect(output).toContain('without effect yet\n  TANDEM_BACKEND_GPU_HOST');
+  expect(output).toContain('without effect yet\n  TANDEM_BACKEND_GPU_WRITER');
   expect(output).not.toContain('sk-marked');
   expect(contentOf(dataDir)).toEqual(before);
   expect(listModels).not.toHaveBeenCalled();

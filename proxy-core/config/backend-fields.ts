@@ -17,6 +17,9 @@ export function mergeBackend(current: BackendFields | undefined, changes: object
   const { key: _, ...merged } = { url: '', key: null, ...current, ...changes };
   const fields = backendFieldsSchema.parse(merged);
   const kind = findKind(fields.kind, kinds);
+  if (fields.host === 'exporter' && !fields.host_url && !fields.host_dcgm_url) {
+    throw new ConfigError("Give the exporter's URL, such as http://gpu-box:9100.", { field: 'host_url' });
+  }
   // A URL that was only the old kind's default does not follow the backend to another kind.
   const hadDefaultUrl = current && current.url === findKind(current.kind, kinds).default_url;
   return { ...fields, url: baseUrl(hadDefaultUrl && !('url' in changes) ? '' : fields.url, kind) };

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { unescape as percentDecoded } from 'node:querystring';
 import { z } from 'zod';
 import { backendIdSchema, ruleSchema, userFieldsSchema } from '../contract/config';
 import { priceSchema } from '../contract/price';
@@ -38,6 +39,14 @@ export function pathOrOff(value: string): string | null {
 }
 
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'Expected an http:// or https:// URL' });
+
+/** Written as for OpenTelemetry's own variable, so a value may be percent-encoded. */
+export const headers = list
+  .transform((entries) => entries.map((entry) => percentDecoded(entry)))
+  .pipe(z.array(text.regex(/^[\w.-]+ *=[ -~]+$/, 'Expected name=value pairs, separated by commas')))
+  .transform(
+    (entries) => Object.fromEntries(entries.map((entry) => entry.split(/ *= *(.*)/, 2))) as Record<string, string>,
+  );
 
 export const hostName = word
   .transform((value) => value.replace(/^https?:\/\//, '').replace(/(:\d+)?\/?$/, ''))

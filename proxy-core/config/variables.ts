@@ -38,6 +38,8 @@ export const GLOBAL_VARIABLES = z
     trust_loopback: toggle.describe('`off` treats nobody as local, for use behind a reverse proxy.'),
     allowed_hosts: list.pipe(z.array(syntax.hostName)).describe('More names that the `Host` header may carry.'),
     allowed_origins: list.pipe(z.array(syntax.origin)).describe('Web origins that may call the relay routes.'),
+    otlp_endpoint: syntax.httpUrl.describe('An OTLP/HTTP collector, which then gets a trace of each request.'),
+    otlp_headers: syntax.headers.describe('Headers for that collector, as `name=value,…`.'),
     collect_token: pastedKeySchema.describe(`The engine plugin's token. ${NO_EFFECT_YET}`),
     collect_url: syntax.httpUrl.describe(`Where the engine plugin reports. ${NO_EFFECT_YET}`),
     collect_base: syntax.httpUrl.describe(`The proxy's address, for a launched engine. ${NO_EFFECT_YET}`),
@@ -66,6 +68,11 @@ export const BACKEND_FIELD_VARIABLES = z
     protocols: word
       .pipe(field.protocols.unwrap())
       .describe('How Messages and Responses reach it: `auto` (default), `native` or `translate`.'),
+    host: word
+      .pipe(field.host.unwrap())
+      .describe('Where its machine is read: `auto` (default), `same`, `exporter` or `off`.'),
+    host_url: text.pipe(field.host_url.unwrap()).describe("Its machine's node_exporter, for `exporter`."),
+    host_dcgm_url: text.pipe(field.host_dcgm_url.unwrap()).describe("Its machine's DCGM exporter, for `exporter`."),
     harness: word.pipe(field.harness.unwrap()).describe('The conductor: `off` (default), `shadow` or `on`.'),
     harness_profile: text
       .pipe(field.harness_profile.unwrap())
@@ -81,11 +88,6 @@ export const BACKEND_FUTURE_VARIABLES = z
     writer_usd_day: number.describe(`The writer's USD a day. ${NO_EFFECT_YET}`),
     writer_runs_day: number.pipe(z.int()).describe(`The writer's runs a day. ${NO_EFFECT_YET}`),
     writer_prompt_tokens: number.pipe(z.int()).describe(`The writer's largest prompt. ${NO_EFFECT_YET}`),
-    host: word
-      .pipe(z.enum(['auto', 'same', 'exporter', 'off']))
-      .describe(`Where its machine is read: \`auto\`, \`same\`, \`exporter\` or \`off\`. ${NO_EFFECT_YET}`),
-    host_url: syntax.httpUrl.describe(`Its node_exporter. ${NO_EFFECT_YET}`),
-    host_dcgm_url: syntax.httpUrl.describe(`Its DCGM exporter. ${NO_EFFECT_YET}`),
   })
   .partial();
 

@@ -26,6 +26,15 @@ export const modelSettingsSchema = z.strictObject({
 });
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;
 
+const exporterUrlSchema = z
+  .string()
+  .trim()
+  .overwrite((url) => (url === '' || url.includes('://') ? url : `http://${url}`))
+  .refine(
+    (url) => url === '' || (z.url({ protocol: /^https?$/ }).safeParse(url).success && !/[\s@?]/.test(url)),
+    'Use a URL such as http://gpu-box:9100, without a password or a query',
+  );
+
 /** A null timeout is the kind's default. */
 export const backendFieldsSchema = z.strictObject({
   id: backendIdSchema,
@@ -42,6 +51,10 @@ export const backendFieldsSchema = z.strictObject({
   timeout_first_byte: z.number().min(1).max(3600).nullable().default(null),
   timeout_idle: z.number().min(1).max(3600).nullable().default(null),
   protocols: z.enum(['auto', 'native', 'translate']).default('auto'),
+  /** Where its machine is read. `exporter` reads the two URLs. */
+  host: z.enum(['auto', 'same', 'exporter', 'off']).default('auto'),
+  host_url: exporterUrlSchema.default(''),
+  host_dcgm_url: exporterUrlSchema.default(''),
   harness: modeSchema.default('off'),
   harness_profile: z.string().trim().max(64).default(''),
   budget: budgetSchema.nullable().default(null),
