@@ -1,20 +1,10 @@
 import { Worker } from 'node:worker_threads';
-import { systemKeychain } from '../proxy-core/config/keychain';
 import { StartError } from '../proxy-core/contract/start';
-import { type Connection, messageOf } from './connection';
-import type { CoreWorkerData, FromCore, KeychainReply, ToCore } from './core-messages';
+import type { Connection } from './connection';
+import type { CoreWorkerData, FromCore, ToCore } from './core-messages';
 import workerPath from './core-worker?modulePath';
+import { callKeychain } from './host-keychain';
 import { receiveResponse } from './port-fetch';
-
-async function useKeychain(newKey?: string): Promise<KeychainReply> {
-  const keychain = systemKeychain({ create: true });
-  try {
-    if (newKey) await keychain.write?.(newKey);
-    return { key: newKey ?? (await keychain.read()) };
-  } catch (error) {
-    return { failure: messageOf(error) };
-  }
-}
 
 /** Runs the core in a worker thread of this process. */
 export function hostCore(workerData: CoreWorkerData): Promise<Connection> {
@@ -42,7 +32,7 @@ export function hostCore(workerData: CoreWorkerData): Promise<Connection> {
     ended.then((reason) => reject(new Error(reason)));
     worker.on('message', async (message: FromCore) => {
       if (message.type === 'started') return resolve(connection);
-      if (message.type === 'keychain') return message.port.postMessage(await useKeychain(message.newKey));
+      if (message.type === 'keychain') return message.port.postMessage(await callKeychain(message.newKey));
       reject(new StartError(message.reason));
       await worker.terminate();
     });

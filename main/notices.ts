@@ -1,9 +1,11 @@
 import { app, session } from 'electron';
 import { formatDate, formatUsd } from '../proxy-core/contract/format';
-import type { BudgetStatus } from '../proxy-core/contract/live';
+import type { BudgetStatus, CoreStatus } from '../proxy-core/contract/live';
+import { getJson } from './connection';
 import type { CoreLink } from './core-link';
 import { type Notice, notify } from './notify';
 import { desktopHasTray } from './tray-host';
+import { addressLine } from './tray-summary';
 
 function budgetNotice(percent: number, budget: BudgetStatus): Notice {
   const period = budget.period === 'day' ? 'daily' : 'monthly';
@@ -25,6 +27,12 @@ async function explainWayBack(): Promise<void> {
 
 /** Everything that the app says unasked. */
 export function giveNotices(link: CoreLink): void {
+  link.on('connected', () =>
+    getJson<CoreStatus>(link.api, '/v1/status').then(
+      (status) => console.log(`Base URL  ${addressLine(status)}`),
+      console.error,
+    ),
+  );
   link.on('live', (event) => event.type === 'budget' && notify(budgetNotice(event.percent, event.budget)));
   link.on('restarted', (cause) =>
     notify({

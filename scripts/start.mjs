@@ -17,9 +17,11 @@ const SOURCES = [
 ];
 const CLI = resolve('out/main/cli.js');
 const OUTPUTS = [CLI, 'out/preload/index.js', 'out/renderer/index.html'];
-/** An Electron that the system kills sooner than this never got going. */
-const LAUNCH_MS = 5000;
-const MISSING_LIBRARY = 127;
+/** An Electron that crashes sooner than this never got going: its sandbox or the display was refused. */
+const LAUNCH_MS = 10_000;
+const CRASH_SIGNALS = ['SIGTRAP', 'SIGABRT', 'SIGSEGV', 'SIGILL'];
+/** The exit code of a program that lacks a system library. */
+const CANNOT_LOAD = 127;
 
 const require = createRequire(import.meta.url);
 const args = process.argv.slice(2);
@@ -69,11 +71,11 @@ async function runDesktop() {
   const app = spawn(binary, ['.', ...asRoot, ...args], { stdio: 'inherit', env });
   const stop = () => app.kill();
   process.on('SIGINT', stop).on('SIGTERM', stop);
-  const [code, signal] = await once(app, 'exit');
+  const [code, signal] = await once(app, 'exit').catch(() => [CANNOT_LOAD]);
   process.off('SIGINT', stop).off('SIGTERM', stop);
 
-  const failedToLaunch = code === MISSING_LIBRARY || (signal && !app.killed && Date.now() - started < LAUNCH_MS);
-  return failedToLaunch ? 'Electron cannot run on this system (see above)' : process.exit(code ?? 1);
+  const failedToLaunch = code === CANNOT_LOAD || (CRASH_SIGNALS.includes(signal) && Date.now() - started < LAUNCH_MS);
+  return failedToLaunch ? 'Electron cannot run on this system' : process.exit(code ?? 1);
 }
 
 function runHeadless() {

@@ -37,7 +37,6 @@ test('add a backend, relay, read the cost, untick it, restart and find everythin
     expect(await (await first.chat({ stream: true })).text()).toContain(' there');
     await expect(page.getByRole('main').getByText('$0.02', { exact: true }).first()).toBeVisible();
     await first.expectInTray('Today: 12 tokens · $0.02');
-    await page.screenshot({ path: test.info().outputPath('usage.png') });
   });
 
   await test.step('untick it in the tray and be refused', async () => {

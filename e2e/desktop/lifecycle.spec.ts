@@ -93,7 +93,7 @@ test('a taken port is explained in the window and changed there', async ({ launc
 test('a bad variable is named in a dialog', async ({ launch }) => {
   const desktop = await launch({ env: { TANDEM_PROT: '1' } });
   expect(await desktop.answerDialog()).toMatch(/TANDEM_PROT.*TANDEM_PORT/);
-  expect(await desktop.exited).toBe(2);
+  expect(await desktop.exited).toBe(1);
 });
 
 test('a start that the core refuses is explained in a dialog', async ({ launch, home }) => {
@@ -101,7 +101,7 @@ test('a start that the core refuses is explained in a dialog', async ({ launch, 
   writeFileSync(foreign, 'not a database');
   const desktop = await launch({ args: ['--config-db', foreign] });
   expect(await desktop.answerDialog()).toContain(foreign);
-  expect(await desktop.exited).toBe(2);
+  expect(await desktop.exited).toBe(1);
 });
 
 test('the app shows a running server, and takes over when it stops', async ({ launch, app: server, engine }) => {

@@ -24,13 +24,30 @@ test('an export is saved as a file', async ({ desktop, home }) => {
   expect(ids.filter((id) => !csv.includes(id))).toEqual([]);
 });
 
+test('every screen loads in the window without a fault', async ({ desktop }) => {
+  await desktop.chat({ stream: true }).then((answer) => answer.text());
+  const page = await desktop.window('usage');
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  await page.reload();
+  await expect(page.locator('.recharts-bar-rectangle path').first()).toBeVisible();
+  const links = await page.getByRole('navigation').first().getByRole('link').all();
+  expect(links.length).toBeGreaterThan(8);
+  for (const link of links) {
+    await link.click();
+    await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    await page.screenshot({ path: test.info().outputPath(`${await link.innerText()}.png`) });
+  }
+  expect(faults).toEqual([]);
+});
+
 test('the theme reaches the window frame and outlasts a restart', async ({ launch }) => {
   const themeOf = ({ electron }) => electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource);
   const first = await launch();
   const page = await first.window('settings');
   await page.getByRole('radio', { name: 'Dark' }).click();
   await expect.poll(() => themeOf(first)).toBe('dark');
-  await page.screenshot({ path: test.info().outputPath('settings.png') });
   await first.quit();
   const second = await launch();
   await expect.poll(() => themeOf(second)).toBe('dark');
