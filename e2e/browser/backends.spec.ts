@@ -21,7 +21,7 @@ test('Test connection names each fault, and saves nothing', async ({ page, app, 
   };
   await tryWith(stopped.url, '', 'Connection refused');
   await tryWith(engine.url, 'sk-wrong', 'Wrong key');
-  await tryWith(`${engine.url}/chat`.replace('/v1', ''), KEY, 'Wrong path');
+  await tryWith(engine.url.replace('/v1', '/api'), KEY, 'Wrong path');
   await screenshots(page, 'add-backend-failed');
   await tryWith(engine.url, KEY, /Connected in .* ms · 2 models.*alpha, beta/);
   await expectAccessible(page);
@@ -115,7 +115,7 @@ test('a variable locks its field until it goes', async ({ page, app, open, start
   const urlField = page.getByLabel('URL', { exact: true });
   await expect(urlField).toBeDisabled();
   await expect(urlField).toHaveAccessibleDescription('Set by TANDEM_BACKEND_BOX_URL');
-  await expect(page.getByRole('button', { name: 'Delete backend' })).toBeHidden();
+  await expect(page.getByRole('button', { name: 'Delete backend' })).toBeDisabled();
   await expectAccessible(page);
   await screenshots(page, 'backend-locked');
   await page.getByLabel('Label').fill('Rack');
@@ -172,6 +172,7 @@ test('a backend is switched off, and deleted after asking, with its history kept
   await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
   expect(await app.chat('box/m')).toBe(200);
   await open('/backends');
+  await expect(page.getByRole('list', { name: 'Backends' })).toContainText('Unpriced1 request today');
   await page.getByRole('switch', { name: 'Use box' }).click();
   await expect(page.getByText('Off', { exact: true })).toBeVisible();
   expect(await app.chat('box/m')).toBe(503);
@@ -187,6 +188,21 @@ test('a backend is switched off, and deleted after asking, with its history kept
   await page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
   await expect(page.getByText('No backends yet')).toBeVisible();
   expect((await app.api('GET', '/v1/usage/requests')).data).toHaveLength(2);
+});
+
+test('typed changes outlive a look at the models, and leaving asks first', async ({ page, app, open, startEngine }) => {
+  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
+  await open('/backends/box');
+  await page.getByLabel('Label').fill('Rack');
+  const tabs = page.getByRole('navigation', { name: 'Backend', exact: true });
+  await tabs.getByRole('link', { name: 'Models' }).click();
+  await page.getByRole('link', { name: 'Routing' }).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Cancel' }).click();
+  await tabs.getByRole('link', { name: 'Settings' }).click();
+  await expect(page.getByLabel('Label')).toHaveValue('Rack');
+  await page.getByRole('link', { name: 'Routing' }).click();
+  await page.getByRole('button', { name: 'Leave' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Routing');
 });
 
 test('Auto is explained for the kind', async ({ page, app, open, startEngine }) => {

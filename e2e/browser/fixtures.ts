@@ -76,7 +76,10 @@ export async function screenshots(page: Page, name: string): Promise<void> {
     await page.setViewportSize(size);
     for (const theme of THEMES) {
       await showTheme(page, theme);
-      await page.screenshot({ path: `${test.info().project.outputDir}/screens/${name}-${size.width}-${theme}.png` });
+      await page.screenshot({
+        path: `${test.info().project.outputDir}/screens/${name}-${size.width}-${theme}.png`,
+        animations: 'disabled',
+      });
     }
     const overflow = () => page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth);
     await expect.poll(overflow, `${name} fits ${size.width} px`).toBe(0);

@@ -17,17 +17,24 @@ const VERBS: Record<string, [Tone, string]> = {
 };
 const ACTORS: Record<string, string> = { window: 'Desktop app', local: 'This computer', environment: 'Environment' };
 
-function Change({ row: { action, subject } }: { row: AuditRow }) {
+function Change({ row: { action, subject, fields } }: { row: AuditRow }) {
   const [thing, verb = ''] = action.split('.');
   const [tone, label] = VERBS[verb] ?? ['neutral', verb];
   return (
-    <span title={subject}>
-      <Badge tone={tone} className="mr-2 w-17 justify-center">
+    <div className="flex items-center gap-3">
+      <Badge tone={tone} className="w-17 justify-center">
         {label}
       </Badge>
-      {thing !== subject && <span className="text-muted">{thing} </span>}
-      <span className="font-medium">{subject}</span>
-    </span>
+      <div className="min-w-0">
+        <p title={subject} className="truncate">
+          {thing !== subject && <span className="text-muted">{thing} </span>}
+          <span className="font-medium">{subject}</span>
+        </p>
+        <p title={fields.join(', ')} className="truncate text-muted text-xs">
+          {fields.join(', ')}
+        </p>
+      </div>
+    </div>
   );
 }
 
@@ -43,15 +50,6 @@ const COLUMNS: Column<AuditRow>[] = [
     cell: ({ actor }) => <span title={actor}>{ACTORS[actor] ?? actor}</span>,
   },
   { header: 'What', cell: (row) => <Change row={row} /> },
-  {
-    header: 'Fields',
-    className: 'w-[22%] lg:w-[30%]',
-    cell: ({ fields }) => (
-      <span title={fields.join(', ')} className="text-muted">
-        {fields.join(', ')}
-      </span>
-    ),
-  },
 ];
 
 export default function AuditScreen() {
@@ -75,6 +73,7 @@ export default function AuditScreen() {
                 columns={COLUMNS}
                 rows={rows}
                 rowKey={({ id }) => id}
+                rowHeight={48}
                 onEnd={query.loadMore}
               />
             )

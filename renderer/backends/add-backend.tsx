@@ -47,15 +47,15 @@ export function AddBackend({ config, kind: firstKind = 'ollama', onClose, onAdde
       alert={test.result}
       onClose={onClose}
     >
-      <SelectField control={control} name="kind" label="Kind" onChosen={suggestFor}>
-        <KindOptions kinds={config.kinds} />
-      </SelectField>
-      <TextField control={control} name="url" label="URL" placeholder="http://host:port/v1" />
-      <KeyField control={control} name="key" kind={kind} />
-      <div className="grid grid-cols-2 gap-3">
-        <TextField control={control} name="id" label="Id" hint="Prefixes its models. Cannot change." />
+      <div className="grid grid-cols-[3fr_2fr_2fr] gap-3">
+        <SelectField control={control} name="kind" label="Kind" onChosen={suggestFor}>
+          <KindOptions kinds={config.kinds} />
+        </SelectField>
+        <TextField control={control} name="id" label="Id" hint="Cannot change later." />
         <TextField control={control} name="label" label="Label" placeholder="Optional" />
       </div>
+      <TextField control={control} name="url" label="URL" placeholder="http://host:port/v1" />
+      <KeyField control={control} name="key" kind={kind} />
     </EditorDialog>
   );
 }

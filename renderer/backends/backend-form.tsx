@@ -58,7 +58,7 @@ export function BackendForm({ config, backend }: { config: ConfigView; backend: 
   });
 
   return (
-    <EditorForm editor={editor} label="Backend settings">
+    <EditorForm editor={editor} label="Backend settings" route={`/backends/${backend.id}`}>
       <Section title="Connection" description="A stored key goes only to the host and port that it was saved for.">
         <TextField {...bind('label', 'col-span-3')} label="Label" placeholder={backend.id} />
         <SelectField {...bind('kind', 'col-span-3')} label="Kind">

@@ -13,6 +13,7 @@ import { Empty } from '../ui/states';
 import { AddBackend } from './add-backend';
 import { EnabledSwitch, Health } from './health';
 import { KindIcon } from './kind-icon';
+import { SpentToday } from './spent-today';
 
 export function BackendList({ config }: { config: ConfigView }) {
   const [adding, setAdding] = useState(false);
@@ -71,12 +72,15 @@ function BackendRow({ backend, kind }: { backend: BackendView; kind: KindInfo })
           >
             {nameOf(backend)}
           </Link>
-          <Badge>{kind.label}</Badge>
+
           {backend.harness !== 'off' && <Badge tone="accent">Conductor {backend.harness}</Badge>}
         </p>
         <p className={problem ? 'line-clamp-2 text-bad text-xs' : 'truncate text-muted text-xs'}>
-          {problem || backend.url}
+          {problem || `${kind.label} · ${backend.url}`}
         </p>
+      </div>
+      <div className="w-40 shrink-0 max-lg:hidden">
+        <SpentToday backend={backend.id} />
       </div>
       <Link
         href={`/backends/${backend.id}/models`}

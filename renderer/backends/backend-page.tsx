@@ -5,6 +5,7 @@ import { api, withQuery } from '../api/client';
 import { backendPath, kindIn, nameOf } from '../api/config';
 import { useAction } from '../api/queries';
 
+import { BackendConductor } from '../conductor/backend-conductor';
 import { buttonClass, IconButton } from '../ui/button';
 import { confirm } from '../ui/confirm';
 import { LockedBy } from '../ui/field';
@@ -35,6 +36,7 @@ export function BackendPage({ config, id, tab }: { config: ConfigView; id: strin
     );
   }
   const kind = kindIn(config, backend.kind);
+  const lock = backend.locks.enabled ?? backend.locks.id;
   const home = `/backends/${id}`;
   const links = [
     { href: home, label: 'Settings' },
@@ -42,11 +44,12 @@ export function BackendPage({ config, id, tab }: { config: ConfigView; id: strin
     { href: `${home}/conductor`, label: 'Conductor' },
   ];
   const description = (
-    <p className="flex gap-3">
+    <p className="flex flex-wrap items-baseline gap-x-3">
       <Health health={backend.health} />
       <span className="truncate">
         {kind.label} · {id}
       </span>
+      {lock && <LockedBy variable={lock} />}
     </p>
   );
   return (
@@ -64,6 +67,7 @@ export function BackendPage({ config, id, tab }: { config: ConfigView; id: strin
         <BackendForm config={config} backend={backend} />
       </div>
       {tab === 'models' && <ModelList config={config} backend={backend} kind={kind} />}
+      {tab === 'conductor' && <BackendConductor backend={backend} />}
     </Page>
   );
 }
@@ -85,12 +89,13 @@ function Actions({ backend }: { backend: BackendView }) {
       <Link href={withQuery('/usage', { backend: backend.id })} className={buttonClass({ variant: 'ghost' })}>
         See usage
       </Link>
-      {backend.locks.id ? (
-        <LockedBy variable={backend.locks.id} />
-      ) : (
-        <IconButton label="Delete backend" icon={Trash2} busy={remove.isPending} onClick={askAndRemove} />
-      )}
-      {backend.locks.enabled && <LockedBy variable={backend.locks.enabled} />}
+      <IconButton
+        label="Delete backend"
+        icon={Trash2}
+        disabled={Boolean(backend.locks.id)}
+        busy={remove.isPending}
+        onClick={askAndRemove}
+      />
       <EnabledSwitch backend={backend} />
     </>
   );

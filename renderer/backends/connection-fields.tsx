@@ -60,6 +60,7 @@ export function KeyField<Values extends { key: string | null }>({
           placeholder={stored?.key_set && !removing ? `•••••••• ${stored.last4 ?? ''}` : undefined}
           className="placeholder:text-muted"
         />
+        {props.lock && <span className="shrink-0 self-center text-muted text-xs">SHA-256 {stored?.sha256_6}…</span>}
         {stored?.key_set && !props.lock && (
           <Button onClick={() => field.onChange(removing ? '' : null)}>{removing ? 'Keep key' : 'Remove key'}</Button>
         )}

@@ -19,7 +19,7 @@ const STATES: Record<BackendHealth['state'], [Tone, string]> = {
 export function Health({ health }: { health: BackendHealth }) {
   const [tone, label] = STATES[health.state];
   return (
-    <span className="inline-flex items-center gap-1.5 whitespace-nowrap font-medium text-ink">
+    <span className="inline-flex items-baseline gap-1.5 whitespace-nowrap font-medium text-ink">
       <Dot tone={tone} />
       {label}
       {health.state === 'up' && (

@@ -3,6 +3,7 @@ import type { BackendView, ConfigView, ModelView } from '../../proxy-core/contra
 import { api } from '../api/client';
 import { kindIn, modelPath, nameOf } from '../api/config';
 
+import { ModelSwitches } from '../conductor/model-switches';
 import { EditorDialog } from '../forms/editor-frame';
 import { ListField, NumberField, OptionalTextField } from '../forms/fields';
 import { pick } from '../forms/merge';
@@ -69,6 +70,7 @@ export function ModelEditor({ config, backend, model, onClose }: ModelEditorProp
       <section aria-label="Conductor" className="border-t pt-4">
         <h3 className="font-semibold">Conductor</h3>
         <p className="mb-3 text-muted text-xs">These switches take effect at once.</p>
+        <ModelSwitches backend={backend} model={model} />
       </section>
     </EditorDialog>
   );

@@ -1,9 +1,11 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
 import { UNKNOWN } from '../../proxy-core/contract/format';
 import { Button } from '../ui/button';
 import { Dialog, type DialogProps, Drawer } from '../ui/dialog';
 import { Notice } from '../ui/notice';
+import { useUnsavedChanges } from './unsaved';
 import type { EditorState } from './use-editor';
 
 function spell(value: unknown): string {
@@ -37,14 +39,24 @@ function Obstacle({ editor }: { editor: EditorState }) {
   );
 }
 
+interface EditorFormProps {
+  editor: EditorState;
+  label: string;
+  /** For a form that stays mounted on the routes below this one. */
+  route?: string;
+  children: ReactNode;
+}
+
 /** A form on a page. Its save bar floats in view while there is something to save. */
-export function EditorForm({ editor, label, children }: { editor: EditorState; label: string; children: ReactNode }) {
+export function EditorForm({ editor, label, route, children }: EditorFormProps) {
+  const [location] = useLocation();
+  useUnsavedChanges(route ?? location, editor.dirty);
   const pending = editor.dirty || editor.saving;
   return (
     <form noValidate aria-label={label} onSubmit={editor.submit} className="grid grid-cols-1 gap-4">
       {children}
       <div className={clsx('pointer-events-none sticky bottom-4 z-20 flex justify-center', !pending && 'invisible')}>
-        <div className="pointer-events-auto grid w-md max-w-full grid-cols-1 gap-2 rounded-xl border bg-surface p-2 shadow-float">
+        <div className="pointer-events-auto grid w-md max-w-full grid-cols-1 gap-2 rounded-xl border border-line-strong bg-surface p-2 shadow-float">
           <Obstacle editor={editor} />
           <div className="flex items-center gap-2 pl-2">
             <p className="flex-1 text-muted">Unsaved changes</p>

@@ -75,7 +75,8 @@ function DetectedEngines({ config }: { config: ConfigView }) {
           {detection.isPending ? 'Looking for engines on this computer…' : 'No engine found on this computer'}
         </p>
         <p className="text-muted text-xs">
-          {detection.error?.message ?? `${new Intl.ListFormat('en').format(sought)} are found on their usual ports.`}
+          {detection.error?.message ??
+            `Start ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(sought)} on its usual port.`}
         </p>
       </div>
       <Button busy={detection.isFetching} onClick={() => detection.refetch()}>

@@ -29,7 +29,7 @@ function Workspace() {
         <main
           key={screenName}
           tabIndex={-1}
-          className="relative min-h-0 flex-1 overflow-y-auto outline-none [scrollbar-gutter:stable]"
+          className="relative min-h-0 flex-1 scroll-pb-24 overflow-y-auto outline-none [scrollbar-gutter:stable]"
         >
           <CrashBoundary>
             <Suspense fallback={<Loading />}>

@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import type { BaseLocationHook } from 'wouter';
+import { leaveFor } from '../forms/unsaved';
 
 function subscribe(onChange: () => void): () => void {
   addEventListener('hashchange', onChange);
@@ -14,8 +15,10 @@ function useHashParts(): { path: string; search: string } {
 }
 
 function navigate(to: string, { replace = false } = {}): void {
-  history[replace ? 'replaceState' : 'pushState'](null, '', `#${to}`);
-  dispatchEvent(new HashChangeEvent('hashchange'));
+  void leaveFor(to, () => {
+    history[replace ? 'replaceState' : 'pushState'](null, '', `#${to}`);
+    dispatchEvent(new HashChangeEvent('hashchange'));
+  });
 }
 
 const useHashPath: BaseLocationHook = () => [useHashParts().path, navigate];

@@ -17,7 +17,7 @@ export interface DialogProps {
   children?: ReactNode;
 }
 
-const FIRST_CONTROL = '[data-autofocus], input:enabled:not([aria-hidden]), select:enabled, textarea:enabled';
+const FIRST_CONTROL = 'input:enabled:not([aria-hidden]), select:enabled, textarea:enabled';
 
 function Modal({ title, description, onClose, footer, alert, onSubmit, children, ...look }: DialogProps & Look) {
   const [opener] = useState(document.activeElement);
@@ -34,7 +34,8 @@ function Modal({ title, description, onClose, footer, alert, onSubmit, children,
             onOpenAutoFocus={(event) => {
               event.preventDefault();
               const content = event.target as HTMLElement;
-              (content.querySelector<HTMLElement>(FIRST_CONTROL) ?? content).focus();
+              const find = (selector: string) => content.querySelector<HTMLElement>(selector);
+              (find('[data-autofocus]') ?? find(FIRST_CONTROL) ?? content).focus();
             }}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
@@ -84,7 +85,7 @@ interface Look {
 /** Open for as long as it is rendered. It hangs from the top, so that a message appearing in it moves no field above. */
 export function Dialog({ wide, ...props }: DialogProps & Pick<Look, 'role'> & { wide?: boolean }) {
   return (
-    <Modal {...props} place="items-start justify-center px-4 pt-[8vh] pb-4" size={wide ? 'max-w-2xl' : 'max-w-md'} />
+    <Modal {...props} place="items-start justify-center px-4 pt-[8vh] pb-4" size={wide ? 'max-w-2xl' : 'max-w-lg'} />
   );
 }
 

@@ -28,12 +28,12 @@ export function ToastHost() {
     <section
       aria-label="Notifications"
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-0 bottom-5 z-50 grid justify-items-center gap-2"
+      className="pointer-events-none fixed inset-x-0 top-4 z-50 grid justify-items-center gap-2"
     >
       {useToasts().map((shown) => (
         <div
           key={shown.text}
-          className="pointer-events-auto flex max-w-lg animate-appear items-center gap-2.5 rounded-lg border bg-surface py-1.5 pr-1.5 pl-3.5 shadow-float"
+          className="pointer-events-auto flex max-w-lg animate-appear items-center gap-2.5 rounded-lg border border-line-strong bg-surface py-1.5 pr-1.5 pl-3.5 shadow-float"
         >
           <Dot tone={shown.tone} />
           <span className="min-w-0 [overflow-wrap:anywhere]">{shown.text}</span>

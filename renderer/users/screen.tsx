@@ -1,4 +1,4 @@
-import { KeyRound, Plus, Trash2 } from 'lucide-react';
+import { KeyRound, Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { ConfigView, UserView } from '../../proxy-core/contract/config-api';
@@ -40,7 +40,6 @@ const COLUMNS: Column<UserView>[] = [
     className: 'w-28 max-xl:hidden',
     cell: ({ created_ms }) => (created_ms ? formatDate(created_ms) : UNKNOWN),
   },
-  { header: 'Actions', className: 'w-40', right: true, unlabelled: true, cell: (user) => <Actions user={user} /> },
 ];
 
 function describeModels(models: string[] | null): string {
@@ -81,6 +80,13 @@ function Users({ config }: { config: ConfigView }) {
   const close = () => setEditingId(undefined);
   const open = ({ id, label, variable }: UserView) =>
     variable ? toast.warn(`${label} is set by ${variable}, and cannot be edited here.`) : setEditingId(id);
+  const actions: Column<UserView> = {
+    header: 'Actions',
+    className: 'w-48',
+    right: true,
+    unlabelled: true,
+    cell: (user) => <Actions user={user} onEdit={() => open(user)} />,
+  };
   return (
     <>
       <Card flush>
@@ -90,7 +96,13 @@ function Users({ config }: { config: ConfigView }) {
             budget.
           </Empty>
         ) : (
-          <Table label="Users" columns={COLUMNS} rows={config.users} rowKey={({ id }) => id} onOpen={open} />
+          <Table
+            label="Users"
+            columns={[...COLUMNS, actions]}
+            rows={config.users}
+            rowKey={({ id }) => id}
+            onOpen={open}
+          />
         )}
       </Card>
       <Notice title="Before you share a cloud key">
@@ -103,7 +115,7 @@ function Users({ config }: { config: ConfigView }) {
   );
 }
 
-function Actions({ user }: { user: UserView }) {
+function Actions({ user, onEdit }: { user: UserView; onEdit(): void }) {
   const base_version = user.version;
   const toggle = useAction('config', (enabled: boolean) => api.patch(userPath(user.id), { enabled, base_version }));
   const remove = useAction('config', () => api.delete(withQuery(userPath(user.id), { base_version })));
@@ -112,8 +124,8 @@ function Actions({ user }: { user: UserView }) {
     if (await confirm({ title: `Delete ${user.label}?`, body, action: 'Delete' })) remove.mutate();
   };
   return (
-    <div className="flex items-center justify-end gap-3">
-      <Link href={withQuery('/usage', { user: user.label })} className="link text-xs">
+    <div className="flex items-center justify-end gap-1.5">
+      <Link href={withQuery('/usage', { user: user.label })} className="link mr-1.5 text-xs">
         Usage
       </Link>
       <Switch
@@ -122,6 +134,7 @@ function Actions({ user }: { user: UserView }) {
         onCheckedChange={(enabled) => toggle.isPending || toggle.mutate(enabled)}
         lock={user.variable}
       />
+      <IconButton label={`Edit ${user.label}`} icon={Pencil} disabled={Boolean(user.variable)} onClick={onEdit} />
       <IconButton
         label={`Delete ${user.label}`}
         icon={Trash2}

@@ -1,0 +1,25 @@
+import { useEffect } from 'react';
+import { confirm } from '../ui/confirm';
+
+/** The route of the form that holds unsaved changes. The form lives on in the routes below it. */
+let unsavedAt: string | undefined;
+
+export function useUnsavedChanges(route: string, dirty: boolean): void {
+  useEffect(() => {
+    unsavedAt = dirty ? route : undefined;
+    return () => {
+      unsavedAt = undefined;
+    };
+  }, [route, dirty]);
+}
+
+/** Calls `go`, after asking if going to `destination` would lose what was typed. */
+export async function leaveFor(destination: string, go: () => void): Promise<void> {
+  const loses = unsavedAt !== undefined && !`${destination.replace(/\?.*/, '')}/`.startsWith(`${unsavedAt}/`);
+  const question = {
+    title: 'Leave without saving?',
+    body: 'Your changes on this screen will be lost.',
+    action: 'Leave',
+  };
+  if (!loses || (await confirm(question))) go();
+}
