@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { description, name } from '../../package.json';
 import { VERSION } from '../contract/version';
+import { registerConnect } from './connect';
 import { type CliFlags, withConfigOptions, withStartOptions } from './start-options';
 import { registerUsage } from './usage';
 
@@ -21,6 +22,7 @@ export function buildProgram(): Command {
     .description('validate the set-up and print it; calls no backend and changes nothing')
     .action(async (flags: CliFlags) => (await import('./check')).check(flags));
 
+  registerConnect(program);
   registerUsage(program);
 
   const backends = program.command('backends').description('the configured backends');

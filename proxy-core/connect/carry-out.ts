@@ -6,7 +6,7 @@ import { maskedDiff } from './masked-diff';
 import type { FilePlan } from './plan';
 import { backUp } from './receipt';
 
-const changesFile = ({ file, text }: FilePlan): boolean => text !== file.text;
+const changesFile = ({ file, text, mode }: FilePlan): boolean => text !== file.text || mode !== file.mode;
 
 /** Throws when the files are no longer those that had the fingerprint `shown`. */
 export function preview(plans: FilePlan[], notes: string[], shown: string | undefined): ConnectChange {
@@ -18,7 +18,7 @@ export function preview(plans: FilePlan[], notes: string[], shown: string | unde
     );
   }
   const files = plans.filter(changesFile).map(describe);
-  return { files, notes: [...plans.flatMap((plan) => plan.notes), ...notes], fingerprint };
+  return { files, notes: [...notes, ...plans.flatMap((plan) => plan.notes)], fingerprint };
 }
 
 function describe({ file, text }: FilePlan): FileChange {

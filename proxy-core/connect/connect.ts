@@ -83,18 +83,19 @@ export async function undo(client: Client, request: UndoRequest, { env, keys }: 
   if (!receipt) return preview([], [`${client.label} is not connected, so there is nothing to undo.`], undefined);
 
   const plans = await Promise.all(receipt.files.map((file) => planUndo(folder, file)));
-  const change = preview(plans, [], request.fingerprint);
-  const revoked = `The key of ${client.label} is revoked.`;
-  if (request.dry_run) return { ...change, notes: [...change.notes, ...(receipt.own_key ? [revoked] : [])] };
+  const ownKey = receipt.own_key;
+  const hasKey = ownKey && (await keys.exists(ownKey.id).catch(() => true));
+  const change = preview(plans, hasKey ? [`The key of ${client.label} will be revoked.`] : [], request.fingerprint);
+  if (request.dry_run) return change;
 
   const files = await writeFiles(folder, plans);
   await removeReceipt(folder);
-  const keyNote = await (receipt.own_key &&
-    keys.revoke(receipt.own_key.id).then(
-      () => revoked,
-      (error: Error) => `The key of ${client.label} still works; delete it under Users. ${error.message}`,
-    ));
-  return { ...change, files, notes: [...change.notes, ...(keyNote ? [keyNote] : [])] };
+  if (hasKey) {
+    await keys.revoke(ownKey.id).catch((error: Error) => {
+      change.notes.push(`Revoking it failed, so delete it under Users. ${error.message}`);
+    });
+  }
+  return { ...change, files };
 }
 
 const credentials = (key: string | undefined) => ({ key: key ?? NO_KEY, keyIsSecret: key !== undefined });
