@@ -59,6 +59,7 @@ export function conductorRoutes(services: ConductorServices): Hono<AdminEnv> {
     })
     .delete('/v1/conductor/texts', async (context) => {
       const erased = await ledger.write('eraseJournalTexts', null);
+      await ledger.emptyLog();
       events.changed('journal');
       return context.json({ erased });
     })

@@ -1,16 +1,11 @@
-import {
-  type DocumentName,
-  type DocumentValues,
-  journalSettingsSchema,
-  monitorSchema,
-  profilesSchema,
-} from '../contract/conductor';
+import { type DocumentName, type DocumentValues, journalSettingsSchema } from '../contract/conductor';
 import type { JournalSink } from '../contract/journal';
 import type { Failure } from '../protocols/failure';
 import { asArray, parseObject } from '../protocols/json';
 import { clientOf } from './clients';
 import type { ConductedTurn } from './conducted-turn';
 import { VersionedDocument } from './document';
+import { monitorDocumentSchema, profilesDocumentSchema } from './document-schemas';
 import { readTurnFacts } from './guards/turn-facts';
 import { Monitor } from './monitor/monitor';
 import { openingOf } from './opening';
@@ -38,8 +33,8 @@ export class TurnConductor implements Conductor {
     this.enabled = folder !== null;
     this.sink = journal;
     this.documents = {
-      monitor: new VersionedDocument(folder, 'monitor', monitorSchema),
-      profiles: new VersionedDocument(folder, 'profiles', profilesSchema),
+      monitor: new VersionedDocument(folder, 'monitor', monitorDocumentSchema),
+      profiles: new VersionedDocument(folder, 'profiles', profilesDocumentSchema),
       settings: new VersionedDocument(folder, 'settings', journalSettingsSchema),
     };
   }

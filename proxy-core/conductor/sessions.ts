@@ -1,22 +1,13 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { asArray, asObject, asString, type JsonObject, parseObject } from '../protocols/json';
+import { asArray, asObject, type JsonObject } from '../protocols/json';
 import { JsonBody } from '../protocols/json-body';
+import { statedSession } from '../protocols/session';
 import { messageText } from './guards/turn-facts';
 import type { Turn } from './port';
 
 const REMEMBERED = 4096;
 const LONGEST_KEY = 128;
-const SESSION_HEADERS = [
-  'x-session-id',
-  'x-conversation-id',
-  'x-openwebui-chat-id',
-  'x-opencode-session-id',
-  'x-claude-code-session-id',
-  // Codex, then pi.
-  'session-id',
-  'session_id',
-];
 
 /** What the conductor remembers of a conversation between its requests. */
 export interface Session {
@@ -64,19 +55,7 @@ export class Sessions {
 }
 
 function statedKey({ clientBody, headers }: Caller): string | undefined {
-  const body = JsonBody.parse(clientBody);
-  const metadata = asObject(body.value('metadata'));
-  const stated = [
-    body.value('conversation_id'),
-    body.value('session_id'),
-    metadata.conversation_id,
-    metadata.session_id,
-    metadata.chat_id,
-    // Claude Code's user id is a JSON text.
-    metadata.user_id && parseObject(asString(metadata.user_id))?.session_id,
-    ...SESSION_HEADERS.map((name) => headers[name]),
-  ];
-  const key = stated.map(asString).find(Boolean);
+  const key = statedSession(headers, JsonBody.parse(clientBody));
   return key && key.length > LONGEST_KEY ? digest(key) : key;
 }
 

@@ -30,9 +30,9 @@ export class OneStream implements Outlet {
 
   setAside(reading: Reading): void {
     if (this.aside.has(reading)) return;
-    this.show(reading.held?.takeShown(reading.recovered) ?? []);
     this.aside.add(reading);
     this.head ??= reading.head;
+    this.show(reading.held?.takeShown(reading.recovered) ?? []);
     if (reading.inspection.thinking && !reading.answer.text.trim()) this.say('\n</think>\n\n');
   }
 
@@ -64,7 +64,8 @@ export class OneStream implements Outlet {
 
   private restate(frame: Frame): Frame | undefined {
     const { payload } = frame;
-    if (!payload) return frame.done ? undefined : frame;
+    // Comments pass. A broken-off frame does not, since the next would be glued to it.
+    if (!payload) return /^:.*\n\r?\n$/s.test(frame.bytes.toString()) ? frame : undefined;
     const events = frame.events.filter(({ type }) => type !== 'usage' && !(type === 'finish' && this.finishSent));
     const top = { ...this.names(), usage: undefined };
     if (asArray(payload.choices).length === 0) {

@@ -1,0 +1,178 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DONE, delta, finish, toolCall, usageFrame } from '../../proxy-core/testing/chat-frames';
+import { expect, expectAccessible, screenshots, test } from './fixtures';
+
+const answer = (frames, reason = 'stop') => ({
+  steps: [delta({ role: 'assistant' }), ...frames, finish(reason), usageFrame(5200, 40), DONE],
+});
+const OK = answer([delta({ content: 'Done.' })]);
+const EMPTY = answer([delta({ reasoning: 'I should list <b>src</b> first.' })]);
+const LOOP = answer([delta({ reasoning: 'Let me recheck that. '.repeat(300) }), delta({ content: '4' })]);
+const SLOPPY = answer([toolCall(0, 'a', 'ls', "{'dir':'src'}")], 'tool_calls');
+
+async function setUp({ app, startEngine }, fields = {}) {
+  const engine = await startEngine({ models: ['qwen3-8b'] });
+  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: engine.url, harness: 'on', ...fields });
+  await app.api('PUT', '/v1/config/backends/box/models/qwen3-8b', { price: { input: 0.3, output: 1.2 } });
+  const tools = [{ type: 'function', function: { name: 'ls', parameters: { type: 'object' } } }];
+  const request = {
+    model: 'box/qwen3-8b',
+    stream: true,
+    tools,
+    messages: [{ role: 'user', content: 'List the sources.' }],
+  };
+  return async (...answers) => {
+    engine.script = ({ body }) => (body.tools ? (answers.shift() ?? OK) : { status: 400, json: {} });
+    await (await app.post('/v1/chat/completions', request, { 'x-session-id': 'ses_laptop' })).text();
+  };
+}
+
+test('without data, every tab says what to do next', async ({ page, open }) => {
+  await open('/conductor');
+  await expect(page.getByText('No backends', { exact: true })).toBeVisible();
+  await screenshots(page, 'conductor-empty');
+  await page.getByRole('link', { name: 'Journal', exact: true }).click();
+  await expect(page.getByText('Nothing to report')).toBeVisible();
+  await page.getByRole('link', { name: 'Compare' }).click();
+  await expect(page.getByText('No verdicts to compare')).toBeVisible();
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-compare-empty');
+});
+
+test('the journal is live, speaks plainly, and leads to the request and the session', async ({
+  page,
+  open,
+  app,
+  startEngine,
+}) => {
+  const turn = await setUp({ app, startEngine });
+  await open('/conductor');
+  await expect(page.getByText('Nothing to report')).toBeVisible();
+  for (const answers of [[OK], [LOOP], [SLOPPY], [EMPTY, OK]]) await turn(...answers);
+  const rescue = page.getByRole('row', { name: /Empty turn/ });
+  await expect(rescue).toContainText(/Rescued.*Nudged the model to go on.*\$0\.001608.*5,200 in, 40 out/);
+  await screenshots(page, 'conductor-overview');
+
+  await page.getByRole('link', { name: 'Open the journal' }).click();
+  await expect(page.getByRole('row', { name: /Reasoning loop/ })).toContainText('Would have closed the reasoning');
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-journal');
+  await page.getByLabel('Guard').selectOption('empty-turn');
+  await expect(page.getByRole('row')).toHaveCount(2);
+  await expect(rescue.getByRole('link')).toHaveAttribute('href', /#\/requests\/\w+/);
+
+  await rescue.getByText('Empty turn').click();
+  const drawer = page.getByRole('dialog');
+  await expect(drawer).toContainText('I should list <b>src</b> first.');
+  await drawer.getByRole('radio', { name: 'Right' }).click();
+  await expect.poll(async () => (await app.api('GET', '/v1/conductor/journal?label=right')).data.length).toBe(1);
+  await screenshots(page, 'conductor-decision');
+  await drawer.getByRole('link', { name: 'ses_laptop' }).click();
+  await expect(page.getByRole('list', { name: 'Timeline' }).getByRole('listitem')).toHaveText([
+    /nothing found/,
+    /Reasoning loop/,
+    /Broken tool arguments/,
+    /Empty turn/,
+  ]);
+  await screenshots(page, 'conductor-timeline');
+});
+
+test('thirty labels from the keyboard promote the loop detector, and one click undoes it', async ({
+  page,
+  open,
+  app,
+  startEngine,
+}) => {
+  const turn = await setUp({ app, startEngine });
+  for (let count = 0; count < 30; count++) await turn(LOOP);
+  await open('/conductor/compare');
+  await page.getByRole('button', { name: 'Label 30 verdicts' }).click();
+  const drawer = page.getByRole('dialog');
+  const press = async (key) => {
+    await expect(drawer).toContainText('Was this right?');
+    await page.keyboard.press(key);
+  };
+  await press('w');
+  await press('u');
+  await expect(drawer).toContainText('The model wrote');
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-labelling');
+  for (let count = 0; count < 30; count++) await press(count < 28 ? 'r' : 'w');
+  await expect(drawer).toContainText('Nothing left to label');
+  await page.keyboard.press('Escape');
+
+  const row = page.getByRole('row', { name: /Reasoning loop.*Shadow/ });
+  await expect(row).toContainText('93.3% (28 of 30)78.7% to 98.2%');
+  await row.getByRole('button', { name: 'Promote' }).click();
+  await expect(row.getByRole('button', { name: 'Demote' })).toBeVisible();
+  await turn(LOOP, OK);
+  await expect(page.getByRole('row', { name: /1 of 1 rescued/ })).toBeVisible();
+  await screenshots(page, 'conductor-compare');
+  await row.getByRole('button', { name: 'Demote' }).click();
+  await expect(row.getByRole('button', { name: 'Promote' })).toBeVisible();
+});
+
+test('settings are saved with a note and restored, and a broken file is named', async ({ page, open, app }) => {
+  const save = async (note) => {
+    await page.getByRole('button', { name: 'Save', exact: true }).click();
+    await page.getByRole('dialog').getByLabel('Note').fill(note);
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('listitem', { name: 'Version 2' })).toContainText(note);
+  };
+  await open('/conductor/monitor');
+  const risky = page.getByRole('radiogroup', { name: 'Risky action' });
+  await risky.getByRole('radio', { name: 'On' }).click();
+  await page.getByLabel('Nudges in a turn').fill('1');
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-monitor');
+  await save('No pushes');
+  await expect(page.getByRole('listitem', { name: 'Version 2' })).toContainText('limits.nudges: 2 → 1');
+  await screenshots(page, 'conductor-versions');
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await expect(risky.getByRole('radio', { name: 'Shadow' })).toBeChecked();
+
+  mkdirSync(join(app.dataDir, 'conductor'), { recursive: true });
+  writeFileSync(join(app.dataDir, 'conductor', 'dash-profiles.json'), '{"profiles": ');
+  await page.getByRole('link', { name: 'Profiles' }).click();
+  await page.reload();
+  await expect(page.getByRole('alert')).toContainText('dash-profiles.json cannot be used');
+  await page.getByRole('button', { name: 'New profile' }).click();
+  await page.getByRole('dialog').getByLabel('Name').fill('careful');
+  await page.keyboard.press('Enter');
+  await page.getByRole('radiogroup', { name: 'Empty turns' }).getByRole('radio', { name: 'Off' }).click();
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-profiles');
+  await page.getByLabel('codex: When it offers tools').selectOption('careful');
+  await save('Codex nudges itself');
+  await expect(page.getByRole('alert')).toBeHidden();
+  const { value } = await app.api('GET', '/v1/conductor/documents/profiles');
+  expect([value.with_tools.codex, value.profiles.careful.groups]).toEqual(['careful', { e1: 'off' }]);
+});
+
+test('a cloud backend says what it may cost before the mode is set, and what it did cost', async ({
+  page,
+  open,
+  app,
+  startEngine,
+}) => {
+  const turn = await setUp({ app, startEngine }, { kind: 'openai', key: 'sk-test', harness: 'off' });
+  await open('/backends/box/conductor');
+  await page.getByRole('radio', { name: 'Shadow' }).click();
+  await expect(page.getByRole('alertdialog')).toContainText('charges for every request');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('radio', { name: 'Off' })).toBeChecked();
+  await page.getByRole('radio', { name: 'On' }).click();
+  await page.getByRole('button', { name: 'Set to on' }).click();
+  await expect(page.getByRole('listitem', { name: 'Tool checks' })).toContainText('Resolves to Shadow');
+  await screenshots(page, 'conductor-backend');
+
+  await open('/backends/box/models?model=qwen3-8b');
+  const empty = page.getByRole('dialog').getByRole('listitem', { name: 'Empty turns' });
+  await empty.getByRole('combobox').selectOption('on');
+  await expect(empty).toContainText('Resolves to On');
+  await turn(EMPTY, OK);
+  await expect(empty).toContainText('Last 24 hours: 1 request, 5,240 tokens, $0.001608');
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-model');
+});
