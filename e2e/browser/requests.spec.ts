@@ -34,7 +34,7 @@ test('a running request comes first, and Cancel closes its upstream', async ({ p
 });
 
 test('the history pages in, holds still while scrolled, and filters', async ({ page, app, open }) => {
-  const rows = [...sampleTraffic({ count: 350, days: 2 })];
+  const rows = [...sampleTraffic({ count: 349, days: 2 }), sampleRow({ status: 502, finish_reason: 'error' })];
   await restartWith(app, rows);
   await open('/requests');
   const table = page.getByRole('table', { name: 'Requests' });

@@ -43,7 +43,7 @@ test('unpriced, unmeasured and free read differently', async ({ page, app, open 
   await expect(stat(page, 'Input tokens')).toContainText(/300\s*1 unmeasured/);
   await expect(stat(page, 'Reasoning')).toContainText('not reported');
   const rows = page.getByRole('table', { name: 'Usage by backend' }).getByRole('row');
-  for (const [backend, cost] of Object.entries({ free: '$0.00', 'no-price': 'unpriced', silent: '—' })) {
+  for (const [backend, cost] of Object.entries({ free: '$0.00', 'no-price': 'unpriced', silent: '—1 unmeasured' })) {
     await expect(rows.filter({ hasText: backend }).getByRole('cell').last()).toHaveText(cost);
   }
 });
@@ -55,7 +55,8 @@ test('one filter drives every part, and stays in the address', async ({ page, ap
   await expectAccessible(page);
   await screenshots(page, 'usage');
   for (const part of ['Breakdown', 'The past year']) {
-    await page.getByRole('region', { name: part }).scrollIntoViewIfNeeded();
+    await page.setViewportSize({ width: 900, height: 600 });
+    await page.getByRole('region', { name: part }).evaluate((card) => card.scrollIntoView());
     await screenshots(page, `usage-${part.split(' ').at(-1)?.toLowerCase()}`);
   }
 

@@ -105,5 +105,5 @@ function addCounts(tally: Tally, counts: TokenCounts): void {
 function isUnmeasured(attempt: AttemptRecord): boolean {
   if (attempt.endpoint === 'count_tokens' || attempt.outcome === 'skipped') return false;
   if (attempt.outcome === 'failed' && !attempt.produced_output && attempt.prompt_tokens === null) return false;
-  return attempt.prompt_tokens === null || (attempt.completion_tokens === null && attempt.endpoint !== 'embeddings');
+  return attempt.prompt_tokens === null || attempt.completion_tokens === null;
 }

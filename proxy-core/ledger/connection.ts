@@ -40,6 +40,11 @@ export function openWithoutOwner(path: string): Database {
   }
 }
 
+/** False when a reader or a lock is in the way. */
+export function emptyLog(db: Database): boolean {
+  return db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
+}
+
 function openInMemory({ migrations }: DatabaseFormat): Database {
   return openSqlite(':memory:').exec(migrations.join(';'));
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { StartError } from '../contract/start';
@@ -90,6 +90,7 @@ test('a file that cannot be opened does not stop the start, and is written once 
   const ledger = await open(path);
   ledger.record(sampleRow());
   await expect(listed(ledger)).rejects.toThrow('The ledger cannot be opened: EISDIR');
+  await expect(ledger.spendSince(0)).rejects.toThrow('Cannot read');
   rmdirSync(path);
   expect(await listed(ledger)).toHaveLength(1);
 });
@@ -100,6 +101,20 @@ test('a faulty write fails alone', async () => {
   await expect(ledger.write('appendBatch', { rows: [[1, 'half', '[]']], shares: null })).rejects.toThrow();
   expect(await ledger.read('request', 'half')).toBeNull();
   expect(await listed(ledger)).toHaveLength(1);
+});
+
+test('the log can be emptied, once a reader has let go of it', async () => {
+  const path = newPath();
+  const ledger = await open(path);
+  ledger.record(sampleRow());
+  await listed(ledger);
+  const other = openSqlite(path).exec('BEGIN; SELECT count(*) FROM slices');
+  const emptied = ledger.emptyLog();
+  await ledger.health();
+  expect(statSync(`${path}-wal`).size).toBeGreaterThan(0);
+  other.close();
+  await emptied;
+  expect(statSync(`${path}-wal`).size).toBe(0);
 });
 
 test('retention follows the setting', async () => {

@@ -12,7 +12,8 @@ import type { WriteJob } from './write-queue';
 const GATHER_MS = 40;
 const MOST_WAITING = 50_000;
 const PRUNE_EVERY_MS = 60_000;
-const CLOSE_WAIT_MS = 2000;
+const PATIENCE_MS = 2000;
+const POLL_MS = 5;
 
 export interface LedgerOptions {
   /** Null keeps the ledger in memory. */
@@ -121,11 +122,20 @@ export class Ledger implements LedgerSink {
     return this.pruning;
   }
 
+  /** Empties the write-ahead log, where erased data would linger. It waits a while for queries under way to end. */
+  async emptyLog(): Promise<void> {
+    const deadline = Date.now() + PATIENCE_MS;
+    while (!(await this.writer.call('emptyLog'))) {
+      if (Date.now() > deadline) throw new Error('The ledger is in use, so its log could not be emptied. Try again.');
+      await sleep(POLL_MS);
+    }
+  }
+
   async close(): Promise<void> {
     clearInterval(this.pruneTimer);
-    const deadline = Date.now() + CLOSE_WAIT_MS;
+    const deadline = Date.now() + PATIENCE_MS;
     this.send();
-    while (this.waitingRows > 0 && Date.now() < deadline) await sleep(5);
+    while (this.waitingRows > 0 && Date.now() < deadline) await sleep(POLL_MS);
     // The writer goes last, since the last connection folds the write-ahead log into the file.
     await this.reader.stop();
     await this.writer.stop();

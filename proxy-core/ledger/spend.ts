@@ -5,8 +5,8 @@ import { historyOf, Rollups } from './rollups';
 import { quarterOf } from './spans';
 
 /** What is stored, and what still waits to be: a ledger that cannot be written must not open a budget again. */
-export function spendSince(db: Database | undefined, since_ms: number, waiting: Share[]): Spend {
-  const history = db && historyOf(db);
+export function spendSince(db: Database, since_ms: number, waiting: Share[]): Spend {
+  const history = historyOf(db);
   const stored = history ? new Rollups(db, {}).bySlice({ from_ms: since_ms, to_ms: history.to_ms }) : [];
   const parts = [...stored, ...waiting.filter(({ quarter }) => quarter >= quarterOf(since_ms))];
   const sumBy = (key: 'client_id' | 'backend') => {

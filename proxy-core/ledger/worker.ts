@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { StartError } from '../contract/start';
 import type { Database } from '../storage/sqlite';
 import type { BatchContent } from './batch';
-import { openForReading, openForWriting } from './connection';
+import { emptyLog, openForReading, openForWriting, openWithoutOwner } from './connection';
 import { type Job, READS, type Reads, runJob } from './operations';
 import { spendSince } from './spend';
 import { serve } from './thread';
@@ -40,8 +40,13 @@ const api = {
   spendSince(since_ms: number) {
     const batches = queue.waiting.filter(({ name }) => name === 'appendBatch');
     const shares = batches.flatMap(({ argument }) => (argument as BatchContent).shares);
-    return spendSince(db, since_ms, shares);
+    // A file that cannot be opened for writing may still tell what was spent.
+    const source = db ?? openWithoutOwner(setup.path ?? '');
+    const spend = spendSince(source, since_ms, shares);
+    if (source !== db) source.close();
+    return spend;
   },
+  emptyLog: () => emptyLog(connect()),
   read: (job: Job<keyof Reads>) => runJob(READS, connect(), job),
   readJson: (job: Job<keyof Reads>) => JSON.stringify(runJob(READS, connect(), job)),
 };

@@ -24,8 +24,8 @@ export function sampleAttempt(fields: Partial<AttemptRecord> = {}): AttemptRecor
     prompt_tokens: 100, cached_tokens: null, cache_write_tokens: null,
     completion_tokens: 20, reasoning_tokens: null, extra_output_tokens: null,
     rates: null, offpeak: false, cost_micros: null, budget_micros: 0,
-    ...fields,
   };
+  Object.assign(attempt, fields);
   attempt.cost_micros = costMicros(attempt, attempt.rates);
   attempt.budget_micros = fields.budget_micros ?? attempt.cost_micros ?? 0;
   return attempt;
@@ -42,7 +42,7 @@ export function sampleRow(fields: Partial<LedgerRow> = {}): LedgerRow {
   const measured = sum('prompt_tokens') !== null;
   const model = last?.backend_model ?? null;
   // biome-ignore format: a line per group of fields
-  return {
+  const row: LedgerRow = {
     ts_ms, request_id: `${ts_ms.toString(36)}-${(rowsMade++).toString(36).padStart(8, '0')}`, model,
     client_id: 'anon', client_kind: 'curl', user: 'local', endpoint: 'chat', stream: true, max_tokens: null,
     status: 200, finish_reason: 'stop', error_type: null, error_message: null, tool_calls: 0, thinking: false,
@@ -58,8 +58,8 @@ export function sampleRow(fields: Partial<LedgerRow> = {}): LedgerRow {
     model_served: model, profile: null, profile_version: null,
     conductor_mode: 'off', conductor_acts: 0, conductor_hidden_tokens: null, conductor_acted: false,
     system_fingerprint: null, notes: [], attempts,
-    ...fields,
   };
+  return Object.assign(row, fields);
 }
 
 /** Stores rows as the writer does, but on this thread and in large batches. No core may have the file open. */

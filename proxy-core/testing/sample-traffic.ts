@@ -76,6 +76,7 @@ function busyness(ms: number): number {
   return daytime * mood * (date.getUTCDay() % 6 === 0 ? 0.3 : 1);
 }
 
+// Merged with `Object.assign` where it runs for every row: spreading makes a million rows take twice as long.
 function request(ts_ms: number, random: () => number): LedgerRow {
   const [user, client_kind, endpoint, promptTokens] = pick(CALLERS, random());
   const caller = { ts_ms, user, client_kind, endpoint, client_id: user === 'local' ? 'anon' : `k:${user}` };
@@ -90,7 +91,7 @@ function request(ts_ms: number, random: () => number): LedgerRow {
   const decode_ms = Math.ceil((completion_tokens / around(model.tps, 0.3)) * 1000);
   const reports = model.kind !== 'ollama';
   const attemptAt = ({ backend, kind, model, rates }: typeof asked, fields: Partial<AttemptRecord>) =>
-    sampleAttempt({ backend, backend_kind: kind, backend_model: model, rates, endpoint, ...fields });
+    sampleAttempt(Object.assign({ backend, backend_kind: kind, backend_model: model, rates, endpoint }, fields));
   const answer = {
     prompt_tokens,
     completion_tokens,
@@ -121,7 +122,7 @@ function request(ts_ms: number, random: () => number): LedgerRow {
     const refusal = { error_type: 'model_not_found', error_message: 'No backend serves the model "gpt-9".' };
     return sampleRow({ ...caller, ...refusal, model: 'gpt-9', status: 404, finish_reason: 'refused', attempts: [] });
   }
-  return sampleRow({ ...caller, ...speed, attempts: [attemptAt(model, answer)] });
+  return sampleRow(Object.assign(caller, speed, { attempts: [attemptAt(model, answer)] }));
 }
 
 function pick<Value>(choices: Weighted<Value>, draw: number): Value {

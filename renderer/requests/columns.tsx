@@ -12,7 +12,7 @@ import {
 import type { LedgerRow } from '../../proxy-core/contract/ledger';
 import { outputTokens } from '../../proxy-core/contract/usage';
 import type { Column } from '../ui/table';
-import { Figure } from '../usage/figure';
+import { Figure, Footnote } from '../usage/figure';
 import { CancelButton } from './cancel-button';
 import { type AnyRequest, isRunning, OutcomeBadge } from './outcome';
 
@@ -28,11 +28,21 @@ export const REQUEST_COLUMNS: Column<AnyRequest>[] = [
   },
   {
     header: 'Model',
-    cell: (request) => <TwoLines main={request.model ?? UNKNOWN} aside={<Backend request={request} />} />,
+    cell: (request) => (
+      <TwoLines
+        main={request.model ?? UNKNOWN}
+        aside={
+          <>
+            <Backend request={request} />
+            {request.user && <span className="lg:hidden"> · {request.user}</span>}
+          </>
+        }
+      />
+    ),
   },
   {
     header: 'User',
-    className: 'w-24 lg:w-32',
+    className: 'w-28 max-lg:hidden',
     cell: ({ user, client_kind }) => <TwoLines main={user ?? UNKNOWN} aside={client_kind} />,
   },
   { header: 'Result', className: 'w-22', cell: (request) => <OutcomeBadge request={request} /> },
@@ -59,7 +69,9 @@ export const REQUEST_COLUMNS: Column<AnyRequest>[] = [
       isRunning(request) ? (
         <CancelButton request={request} />
       ) : (
-        <Figure text={formatCost(request)} gaps={request.partial ? 'or more' : ''} />
+        <Figure text={formatCost(request)}>
+          {request.partial && request.cost_micros !== null && <Footnote text="or more" />}
+        </Figure>
       ),
   },
 ];

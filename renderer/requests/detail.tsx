@@ -16,7 +16,12 @@ import { CostArithmetic } from './cost-arithmetic';
 import { type AnyRequest, OUTCOME_LOOKS, OutcomeBadge } from './outcome';
 import { useRunning } from './use-running';
 
-const ROUTE_REASONS = { prefix: 'by its prefix', rule: 'by a routing rule', listed: 'which lists this model' };
+const ROUTE_REASONS = {
+  prefix: 'by its prefix',
+  pool: 'as a member of its pool',
+  rule: 'by a routing rule',
+  listed: 'which lists this model',
+};
 
 type Fact = [label: string, value: ReactNode];
 

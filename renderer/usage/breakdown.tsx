@@ -1,6 +1,13 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { formatCount, formatDuration, formatPercent, formatRate, formatTokens } from '../../proxy-core/contract/format';
+import {
+  formatCount,
+  formatDuration,
+  formatPercent,
+  formatRate,
+  formatTokens,
+  plural,
+} from '../../proxy-core/contract/format';
 import { DIMENSIONS, type Dimension, type UsageBreakdown } from '../../proxy-core/contract/usage';
 import { costGaps, formatTotalCost, tokenGaps } from '../../proxy-core/contract/usage-format';
 import { Button } from '../ui/button';
@@ -8,7 +15,7 @@ import { Card } from '../ui/card';
 import { Segmented } from '../ui/segmented';
 import { Loaded } from '../ui/states';
 import { type Column, Table } from '../ui/table';
-import { Figure } from './figure';
+import { Figure, Footnote } from './figure';
 import { DIMENSION_LABELS, type Filter, useUsage } from './filter';
 
 type Row = UsageBreakdown[Dimension][number];
@@ -74,16 +81,22 @@ function columnsOf(by: Dimension, rows: Row[], filter: Filter): Column<Row>[] {
       className: 'w-28 max-xl:hidden',
       cell: (row) => <Share part={row.cost_micros} whole={cost} />,
     },
-    figures('Requests', 'w-19', (row) => formatCount(row.requests)),
-    figures('Errors', 'w-18 lg:w-32', (row) => (
+    figures('Requests', 'w-18', (row) => formatCount(row.requests)),
+    figures('Errors', 'w-23 lg:w-28', (row) => (
       <Errors row={row} href={filter.screenPath('/requests', { [by]: row.value, outcome: 'error' })} />
     )),
-    figures('Tokens', 'w-18 lg:w-30', (row) => <Figure text={formatTokens(row.total_tokens)} gaps={tokenGaps(row)} />),
+    figures('Tokens', 'w-16 lg:w-30', (row) => (
+      <Figure text={formatTokens(row.total_tokens)}>
+        <Footnote text={tokenGaps(row)} className="max-lg:hidden" />
+      </Figure>
+    )),
     figures('Cache hits', 'w-20 max-xl:hidden', (row) => <Figure text={formatPercent(row.cache_hit_rate)} />),
     figures('First token', 'w-20', (row) => <Figure text={formatDuration(row.ttft_ms?.p50)} />),
     figures('Decode', 'w-21', (row) => <Figure text={formatRate(row.decode_tps?.p50)} />),
-    figures('Cost', 'w-30 xl:w-34', (row) => (
-      <Figure text={formatTotalCost(row)} gaps={row.cost_micros === null ? '' : costGaps(row)} />
+    figures('Cost', 'w-30', (row) => (
+      <Figure text={formatTotalCost(row)}>
+        <Footnote text={row.cost_micros === null ? tokenGaps(row) : costGaps(row)} />
+      </Figure>
     )),
   ];
 }
@@ -98,11 +111,7 @@ function Errors({ row: { errors, failed_attempts }, href }: { row: Row; href: st
           {formatCount(errors)}
         </Link>
       )}
-      {failed_attempts > errors && (
-        <span className="block truncate text-[0.6875rem] text-muted leading-3 max-lg:hidden">
-          {formatCount(failed_attempts)} failed attempts
-        </span>
-      )}
+      {failed_attempts > errors && <Footnote text={plural(failed_attempts, 'failed try', 'failed tries')} />}
     </>
   );
 }

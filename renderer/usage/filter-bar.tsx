@@ -83,9 +83,12 @@ function Choice({ label, value = '', options, onChange }: ChoiceProps) {
       aria-label={label}
       value={value}
       onChange={(event) => onChange(event.target.value)}
-      className={clsx('flex-1', value && 'font-medium [&>select]:border-accent [&>select]:bg-accent-soft')}
+      className={clsx(
+        'flex-1 first:flex-[1.2] [&>select]:pr-6 [&>select]:pl-2',
+        value && 'font-medium [&>select]:border-accent [&>select]:bg-accent-soft',
+      )}
     >
-      <option value="">All {label.toLowerCase()}s</option>
+      <option value="">Any {label.toLowerCase()}</option>
       {options.map(([option, text]) => (
         <option key={option} value={option}>
           {text}
@@ -104,7 +107,7 @@ function Dates({ filter: { values, change } }: { filter: Filter }) {
     change(inOrder ? { [end]: date } : { from: date, to: date });
   };
   return (['from', 'to'] as const).map((end) => (
-    <div key={end} className="w-31">
+    <div key={end} className="w-28">
       <DateInput
         label={end === 'from' ? 'First day' : 'Last day'}
         value={values[end] ?? ''}
@@ -134,7 +137,7 @@ function DateInput({
       aria-label={label}
       min="2000-01-01"
       max="2199-12-31"
-      className="px-1.5!"
+      className="px-1! text-xs"
       onChange={(event) => onChange(event.target)}
     />
   );

@@ -14,13 +14,27 @@ import { Speeds } from './speeds';
 import { Summary } from './summary';
 
 export default function UsageScreen() {
-  const filter = useFilter('7d');
-  const totals = useUsage<UsageTotals>(filter, 'totals');
   const neverUsed = useFacets()?.client.length === 0;
   return (
     <Page title="Usage" description="What was spent, by whom, and how fast it ran.">
-      <FilterBar filter={filter} />
       <LedgerNotice />
+      {neverUsed ? (
+        <Card flush className="h-96">
+          <FirstRequest />
+        </Card>
+      ) : (
+        <Figures />
+      )}
+    </Page>
+  );
+}
+
+function Figures() {
+  const filter = useFilter('7d');
+  const totals = useUsage<UsageTotals>(filter, 'totals');
+  return (
+    <>
+      <FilterBar filter={filter} />
       {totals.error && !totals.data ? (
         <Card>
           <Failed error={totals.error} retry={totals.refetch} />
@@ -28,21 +42,13 @@ export default function UsageScreen() {
       ) : (
         <>
           <Summary totals={totals.data} />
-          {neverUsed ? (
-            <Card flush>
-              <FirstRequest />
-            </Card>
-          ) : (
-            <>
-              <OverTime filter={filter} />
-              <Breakdown filter={filter} />
-              <LatestRequests filter={filter} />
-              <Speeds filter={filter} />
-              <Heatmap filter={filter} />
-            </>
-          )}
+          <OverTime filter={filter} />
+          <Breakdown filter={filter} />
+          <LatestRequests filter={filter} />
+          <Speeds filter={filter} />
+          <Heatmap filter={filter} />
         </>
       )}
-    </Page>
+    </>
   );
 }

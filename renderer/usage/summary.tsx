@@ -1,12 +1,5 @@
 import type { ReactNode } from 'react';
-import {
-  formatCount,
-  formatDuration,
-  formatPercent,
-  formatRate,
-  formatTokens,
-  plural,
-} from '../../proxy-core/contract/format';
+import { formatCount, formatDuration, formatPercent, formatRate, formatTokens } from '../../proxy-core/contract/format';
 import { outputTokens, type UsageTotals } from '../../proxy-core/contract/usage';
 import { costGaps, formatTotalCost, tokenGaps } from '../../proxy-core/contract/usage-format';
 import { Stat, StatGrid } from '../ui/stat';
@@ -14,7 +7,7 @@ import { Stat, StatGrid } from '../ui/stat';
 interface Figure {
   label: string;
   value(totals: UsageTotals): ReactNode;
-  /** Up to two lines. */
+  /** The first two that are not empty are shown. */
   notes(totals: UsageTotals): string[];
 }
 
@@ -22,8 +15,7 @@ const FIGURES: Figure[] = [
   {
     label: 'Cost',
     value: (totals) => <Amount text={formatTotalCost(totals)} />,
-    notes: (totals) =>
-      costGaps(totals) ? costGaps(totals).split(', ') : [change(totals.cost_micros, totals.previous?.cost_micros)],
+    notes: (totals) => [...costGaps(totals).split(', '), change(totals.cost_micros, totals.previous?.cost_micros)],
   },
   {
     label: 'Requests',
@@ -46,8 +38,7 @@ const FIGURES: Figure[] = [
   {
     label: 'Decode rate',
     value: ({ decode_tps }) => <Amount text={formatRate(decode_tps?.p50)} />,
-    notes: ({ decode_tps }) =>
-      decode_tps ? ['median', `of ${plural(decode_tps.samples, 'answer')}`] : ['not measured'],
+    notes: ({ decode_tps }) => (decode_tps ? ['median', `p90 ${formatRate(decode_tps.p90)}`] : ['not measured']),
   },
   tokens(
     'Input tokens',
@@ -82,7 +73,7 @@ export function Summary({ totals }: { totals: UsageTotals | undefined }) {
           value={totals && value(totals)}
           note={
             <span className="block h-8.5 overflow-hidden whitespace-pre">
-              {totals && notes(totals).filter(Boolean).join('\n')}
+              {totals && notes(totals).filter(Boolean).slice(0, 2).join('\n')}
             </span>
           }
         />
@@ -99,7 +90,7 @@ function tokens(
   return {
     label,
     value: (totals) => (
-      <span title={plural(count(totals) ?? 0, 'measured token')}>
+      <span title={formatCount(count(totals))}>
         <Amount text={formatTokens(count(totals))} />
       </span>
     ),
