@@ -18,7 +18,7 @@ function matchesLockfile() {
   );
 }
 
-/** Node 20's SQLite is compiled on the spot, and npm skips it without a word when that fails. */
+/** From Node 22.14 on, SQLite's package brings its own binary. */
 function sqliteWorks() {
   if (Number(process.versions.napi) >= 10) return true;
   return spawnSync(process.execPath, ['-e', "require('better-sqlite3-node20')(':memory:')"]).status === 0;
@@ -30,23 +30,28 @@ function localHeaders() {
   return existsSync(join(prefix, 'include/node/node.h')) ? { npm_config_nodedir: prefix } : {};
 }
 
+/** @param {string} command */
+function npm(command) {
+  const env = { JOBS: 'max', ...localHeaders(), ...process.env };
+  return spawnSync(`npm ${command} --loglevel=error`, { shell: true, stdio: 'inherit', env }).status === 0;
+}
+
 /** @param {string} message */
 function fail(message) {
   console.error(message);
   process.exit(1);
 }
 
-if (!matchesLockfile() || !sqliteWorks()) {
-  console.log('Installing dependencies. On Node 20 this may compile SQLite, which takes a few minutes.');
-  const { status } = spawnSync('npm ci --include=dev --include=optional --no-audit --no-fund', {
-    shell: true,
-    stdio: 'inherit',
-    env: { JOBS: 'max', ...localHeaders(), ...process.env },
-  });
-  if (status !== 0) fail('The dependencies could not be installed; npm says why above.');
-  if (!sqliteWorks()) {
-    fail(
-      `SQLite could not be compiled for Node ${process.version}. Use Node 22.14 or later, or install a C++ compiler.`,
-    );
+function install() {
+  console.log('Installing dependencies.');
+  // No package needs its install script, and one of them would call for Python and a compiler only to do nothing.
+  if (!npm('ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund')) {
+    fail('The dependencies could not be installed; npm says why above.');
   }
+  if (sqliteWorks()) return;
+  console.log(`Building SQLite for Node ${process.version}, which can take a few minutes.`);
+  npm('rebuild better-sqlite3-node20 --ignore-scripts=false');
+  if (!sqliteWorks()) fail('SQLite could not be built. Use Node 22.14 or later, or install Python and a C++ compiler.');
 }
+
+if (!matchesLockfile() || !sqliteWorks()) install();
