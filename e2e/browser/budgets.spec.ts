@@ -31,3 +31,13 @@ test('a budget is set, fills live, warns, refuses and is removed', async ({ page
   await expect(backends).toContainText('No limit');
   expect(await app.chat('paid')).toBe(200);
 });
+
+test('a key gets a budget of its own', async ({ page, app, open }) => {
+  await app.api('POST', '/v1/config/users', { label: 'ci' });
+  await open('/budgets');
+  await page.getByRole('button', { name: 'Set budget for ci' }).press('Enter');
+  await page.keyboard.type('12.5');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('region', { name: 'Keys' })).toContainText('$0.00 of $12.50 a month');
+  await expect(page.getByRole('button', { name: 'Change budget for ci' })).toBeFocused();
+});

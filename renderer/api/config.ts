@@ -18,9 +18,10 @@ export function kindIn({ kinds }: ConfigView, id: string): KindInfo {
   return kind;
 }
 
-/** The model ids that clients can ask for. */
+/** The model ids that clients can ask for, pools included. */
 export function listedModels(backends: BackendView[]): string[] {
-  return backends.flatMap(({ enabled, model_rows }) =>
-    enabled ? model_rows.flatMap((model) => model.listed_as ?? []) : [],
+  const offered = backends.flatMap(({ enabled, model_rows }) =>
+    enabled ? model_rows.filter((model) => model.enabled) : [],
   );
+  return offered.flatMap(({ pool, listed_as }) => [pool, listed_as].filter((id) => id !== null));
 }

@@ -13,7 +13,7 @@ import { useListPrices } from './list-prices';
 import { PriceFields, usablePriceSchema } from './price-fields';
 
 const schema = modelSettingsSchema
-  .pick({ public_id: true, context_length: true, fallback: true })
+  .pick({ public_id: true, pool: true, context_length: true, fallback: true })
   .extend({ price: usablePriceSchema });
 
 interface ModelEditorProps {
@@ -32,17 +32,24 @@ export function ModelEditor({ config, backend, model, onClose }: ModelEditorProp
   });
   const { control, form, values } = editor;
   const listPrices = useListPrices(backend.kind);
+  const pools = config.backends.flatMap(({ model_rows }) => model_rows.flatMap(({ pool }) => pool ?? []));
   const bind = <Name extends keyof typeof values>(name: Name) => ({ control, name, lock: model.locks[name] });
 
   return (
     <EditorDialog drawer editor={editor} title={model.id} description={`On ${nameOf(backend)}`} onClose={onClose}>
-      <div className="grid grid-cols-3 gap-3">
+      <div className="grid grid-cols-[3fr_3fr_2fr] gap-3">
         <OptionalTextField
           {...bind('public_id')}
-          className="col-span-2"
           label="Public id"
           placeholder={model.public_id ? model.id : (model.listed_as ?? model.id)}
           hint="The name that clients ask for."
+        />
+        <OptionalTextField
+          {...bind('pool')}
+          label="Pool"
+          placeholder="None"
+          hint="An id shared across backends."
+          suggestions={pools}
         />
         <NumberField
           {...bind('context_length')}

@@ -1,12 +1,13 @@
 import { Boxes, RefreshCw, SearchX, Tag } from 'lucide-react';
 import { useState } from 'react';
 import { useSearchParams } from 'wouter';
-import type { ModelSettings } from '../../proxy-core/contract/config';
+
 import type { BackendView, ConfigView, ModelView } from '../../proxy-core/contract/config-api';
 import { formatPrice, formatTokens, plural } from '../../proxy-core/contract/format';
 import type { KindInfo } from '../../proxy-core/contract/kind';
 import { api } from '../api/client';
-import { backendPath, latestVersion, modelPath } from '../api/config';
+import { backendPath } from '../api/config';
+import { changeModels } from '../api/model-changes';
 import { useAction } from '../api/queries';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
@@ -19,18 +20,6 @@ import { VirtualTable } from '../ui/virtual-table';
 import { type ListPrices, useListPrices } from './list-prices';
 import { ModelEditor } from './model-editor';
 
-type ModelChange = [model: string, fields: Partial<ModelSettings>];
-
-/** Saves changes one after another, each on the version that the one before it made. */
-function useModelChanges(backend: BackendView) {
-  return useAction('config', async (changes: ModelChange[]) => {
-    let version = latestVersion(backend);
-    for (const [model, fields] of changes) {
-      ({ version } = await api.put<BackendView>(modelPath(backend.id, model), { ...fields, base_version: version }));
-    }
-  });
-}
-
 function matching(models: ModelView[], search: string): ModelView[] {
   const words = search.toLowerCase().split(/\s+/);
   return models.filter(({ id, public_id }) =>
@@ -42,14 +31,14 @@ export function ModelList({ config, backend, kind }: { config: ConfigView; backe
   const [search, setSearch] = useState('');
   const [query, setQuery] = useSearchParams();
   const listPrices = useListPrices(kind.id);
-  const priceAll = useModelChanges(backend);
+  const priceAll = useAction('config', changeModels);
   const rediscover = useAction('config', () => api.post(`${backendPath(backend.id)}/test`));
 
   const shown = matching(backend.model_rows, search);
   const opened = backend.model_rows.find(({ id }) => id === query.get('model'));
-  const missingPrices = shown.flatMap(({ id, price }): ModelChange[] => {
-    const listed = listPrices.of(id);
-    return listed && !price ? [[id, { price: listed }]] : [];
+  const missingPrices = shown.flatMap((model) => {
+    const price = listPrices.of(model.id);
+    return price && !model.price ? [{ backend, model, fields: { price } }] : [];
   });
 
   const columns: Column<ModelView>[] = [
@@ -64,7 +53,16 @@ export function ModelList({ config, backend, kind }: { config: ConfigView; backe
     {
       header: 'Clients ask for',
       className: 'max-lg:hidden',
-      cell: ({ listed_as }) => <span className="text-muted">{listed_as}</span>,
+      cell: ({ listed_as, pool }) => (
+        <span className="text-muted">
+          {pool && (
+            <Badge tone="accent" className="mr-2">
+              Pool {pool}
+            </Badge>
+          )}
+          {listed_as}
+        </span>
+      ),
     },
     {
       header: 'Context',
@@ -150,7 +148,7 @@ interface ModelProps {
 }
 
 function PriceCell({ backend, model, kind, listPrices }: ModelProps & { kind: KindInfo; listPrices: ListPrices }) {
-  const change = useModelChanges(backend);
+  const change = useAction('config', changeModels);
   const { id, price } = model;
   if (price)
     return price.input === 0 && price.output === 0
@@ -162,7 +160,7 @@ function PriceCell({ backend, model, kind, listPrices }: ModelProps & { kind: Ki
     <Button
       size="sm"
       busy={change.isPending}
-      onClick={() => change.mutate([[id, { price: listed }]])}
+      onClick={() => change.mutate([{ backend, model, fields: { price: listed } }])}
       title={`List price as of ${listPrices.asOf}`}
     >
       Use {formatPrice(listed.input)} / {formatPrice(listed.output)}
@@ -171,12 +169,12 @@ function PriceCell({ backend, model, kind, listPrices }: ModelProps & { kind: Ki
 }
 
 function ModelSwitch({ backend, model }: ModelProps) {
-  const change = useModelChanges(backend);
+  const change = useAction('config', changeModels);
   return (
     <Switch
       aria-label={`Offer ${model.id}`}
-      checked={change.isPending ? Boolean(change.variables[0]?.[1].enabled) : model.enabled}
-      onCheckedChange={(enabled) => change.isPending || change.mutate([[model.id, { enabled }]])}
+      checked={change.isPending ? Boolean(change.variables[0]?.fields.enabled) : model.enabled}
+      onCheckedChange={(enabled) => change.isPending || change.mutate([{ backend, model, fields: { enabled } }])}
     />
   );
 }

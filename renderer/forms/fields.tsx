@@ -61,6 +61,7 @@ export function OptionalTextField<Values extends FieldValues>(props: BoundProps<
         <Input
           {...field}
           placeholder={props.placeholder}
+          suggestions={props.suggestions}
           value={value ?? ''}
           onChange={(event) => onChange(event.target.value || null)}
         />

@@ -12,9 +12,10 @@ import { TONE_TINT } from '../ui/tone';
 
 const STEPS = [
   ['prefix', 'Prefix', 'backend/model'],
-  ['rule', 'Rule', 'the first that matches'],
+  ['pool', 'Pool', 'a pool’s id'],
+  ['rule', 'Rule', 'the first match'],
   ['listed', 'Listed', 'a backend has it'],
-  ['none', 'Refused', 'unknown model'],
+  ['none', 'Refused', 'no clear match'],
 ] as const;
 
 export function RouteTester({ models }: { models: string[] }) {
@@ -34,13 +35,13 @@ export function RouteTester({ models }: { models: string[] }) {
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
-      <ol aria-label="Routing steps" className="mt-3 grid grid-cols-4 gap-2 text-xs">
+      <ol aria-label="Routing steps" className="mt-3 grid grid-cols-5 gap-2 text-xs">
         {STEPS.map(([step, name, meaning], index) => (
           <li
             key={step}
             aria-current={step === route?.step && 'step'}
             className={clsx(
-              'rounded-lg px-3 py-2',
+              'rounded-lg px-2.5 py-2',
               step === route?.step ? TONE_TINT[step === 'none' ? 'bad' : 'accent'] : 'bg-sunken text-muted',
             )}
           >

@@ -2,6 +2,7 @@ import { listedModels } from '../api/config';
 import { useConfig } from '../api/queries';
 import { Page } from '../ui/page';
 import { Loaded } from '../ui/states';
+import { PoolsCard } from './pools-card';
 import { RouteTester } from './route-tester';
 import { RulesForm } from './rules-form';
 
@@ -12,6 +13,7 @@ export default function RoutingScreen() {
         {(config) => (
           <>
             <RouteTester models={listedModels(config.backends)} />
+            <PoolsCard config={config} />
             <RulesForm config={config} />
           </>
         )}
