@@ -2,6 +2,7 @@
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   relay: () => import('./relay'),
   translation: () => import('./translation'),
+  guards: () => import('./guards'),
   ledger: () => import('./ledger'),
 };
 
