@@ -19,6 +19,8 @@ import { Relay } from './relay/relay';
 import { Router } from './relay/router';
 import { RunningRequests } from './relay/running';
 import { Sender } from './relay/sender';
+import { Observer } from './telemetry/observer';
+import { openTelemetry } from './telemetry/telemetry';
 
 /** Takes what must be done to close something; the steps run in reverse order. */
 export type OnClose = (step: () => unknown) => void;
@@ -60,7 +62,11 @@ export async function openServices(
   const conductor = openConductor({ folder: startup.conductorDir, journal });
   const running = new RunningRequests(() => events.changed('running'));
   const sender = new Sender(upstream, fleet, budgets);
+  const observer = new Observer(fleet, router);
+  const telemetry = await openTelemetry({ config, upstream, fleet, running, observer }, startup.environment.globals);
+  onClose(() => telemetry.close());
   const relay = new Relay({
+    observer,
     router,
     sender,
     pools: new Pools(fleet, sender),
@@ -68,7 +74,7 @@ export async function openServices(
     conductor: conductor.enabled ? conductor : null,
     ledger: startup.verbose ? logging(ledger) : ledger,
   });
-  return { dataDir, config, ledger, fleet, conductor, relay, router, running, budgets, events };
+  return { dataDir, observer, telemetry, config, ledger, fleet, conductor, relay, router, running, budgets, events };
 }
 
 function lazyListPrices() {

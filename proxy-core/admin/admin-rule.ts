@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Context, Hono } from 'hono';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
@@ -34,6 +34,14 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
     return isAdmin ? `admin@${address}` : null;
   }
 
+  const guard: MiddlewareHandler<AdminEnv> = (context, next) => {
+    const actor = identify(context);
+    if (!actor && !password) throw new HTTPException(403, { message: NO_PASSWORD });
+    if (!actor) throw new HTTPException(401, { message: 'Sign in, or send the admin password as a bearer token.' });
+    context.set('actor', actor);
+    return next();
+  };
+
   const smallBody = bodyLimit({
     maxSize: 16_384,
     onError: () => {
@@ -60,11 +68,6 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
       deleteCookie(context, COOKIE);
       return context.json(view(identify(context) !== null));
     })
-    .use('/v1/*', (context, next) => {
-      const actor = identify(context);
-      if (!actor && !password) throw new HTTPException(403, { message: NO_PASSWORD });
-      if (!actor) throw new HTTPException(401, { message: 'Sign in, or send the admin password as a bearer token.' });
-      context.set('actor', actor);
-      return next();
-    });
+    .use('/v1/*', guard)
+    .use('/metrics', guard);
 }

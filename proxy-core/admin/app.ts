@@ -11,6 +11,7 @@ import { apiError } from './errors';
 import { liveRoutes } from './live-routes';
 import type { AdminEnv, Services } from './services';
 import { setupRoutes } from './setup-routes';
+import { telemetryRoutes } from './telemetry-routes';
 import { usageRoutes } from './usage-routes';
 
 export interface AdminOptions {
@@ -35,6 +36,7 @@ export function adminApp(services: Services, { dashboardDir, ownerToken }: Admin
     .route('/', liveRoutes(services))
     .route('/', setupRoutes(services))
     .route('/', usageRoutes(services))
+    .route('/', telemetryRoutes(services))
     .route('/', configRoutes(services))
     .route('/', connectRoutes(services))
     .route('/', conductorRoutes(services))

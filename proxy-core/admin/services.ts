@@ -7,6 +7,8 @@ import type { Budgets } from '../relay/budgets';
 import type { Relay } from '../relay/relay';
 import type { Router } from '../relay/router';
 import type { RunningRequests } from '../relay/running';
+import type { Observer } from '../telemetry/observer';
+import type { Telemetry } from '../telemetry/telemetry';
 import type { LiveEvents } from './live-events';
 
 /** What the admin routes work with. Each file takes the part that it needs. */
@@ -21,6 +23,8 @@ export interface Services {
   running: RunningRequests;
   budgets: Budgets;
   events: LiveEvents;
+  observer: Observer;
+  telemetry: Telemetry;
   status(): CoreStatus;
 }
 

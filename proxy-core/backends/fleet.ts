@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Backend, ConfigSource } from '../contract/config';
+import type { LoadedModel } from '../contract/figures';
 import type { BackendHealth, DiscoveredModel, ProbeResult } from '../contract/fleet';
+import { readLoadedModels, withLoadedContexts } from './figures/loaded-models';
 import { kindOf } from './kinds';
-import type { Reachable } from './link';
+import { linkTo, type Reachable } from './link';
 import type { ModelCache } from './model-cache';
 import { probe } from './probe';
 import type { Upstream } from './upstream';
@@ -12,6 +14,7 @@ interface Watch {
   backend: Backend;
   health: BackendHealth;
   models: readonly DiscoveredModel[];
+  loaded: LoadedModel[] | null;
   probing: Promise<ProbeResult> | undefined;
   probedAt: number;
   nextProbe: NodeJS.Timeout | undefined;
@@ -47,6 +50,11 @@ export class Fleet {
 
   discovered(id: string): readonly DiscoveredModel[] {
     return this.watches.get(id)?.models ?? [];
+  }
+
+  /** Null for an engine that does not say. */
+  loaded(id: string): LoadedModel[] | null {
+    return this.watches.get(id)?.loaded ?? null;
   }
 
   probe(backend: Reachable, seconds?: number): Promise<ProbeResult> {
@@ -104,12 +112,25 @@ export class Fleet {
     if (watch.probing) return watch.probing;
     clearTimeout(watch.nextProbe);
     watch.probedAt = performance.now();
-    watch.probing = this.probe(watch.backend).then((result) => {
+    watch.probing = this.look(watch).then((result) => {
       watch.probing = undefined;
       if (this.watches.get(watch.backend.id) === watch) this.keep(watch, result);
       return result;
     });
     return watch.probing;
+  }
+
+  /** Where the model list is silent on context sizes, the page of loaded models has them. */
+  private async look(watch: Watch): Promise<ProbeResult> {
+    const link = linkTo(watch.backend);
+    const source = link.kind.figures.loadedModels;
+    if (!source) return this.probe(watch.backend);
+    const [result, loaded] = await Promise.all([
+      this.probe(watch.backend),
+      readLoadedModels(this.upstream, link, source),
+    ]);
+    watch.loaded = loaded;
+    return { ...result, models: withLoadedContexts(result.models, loaded, watch.models) };
   }
 
   private keep(watch: Watch, result: ProbeResult): void {
@@ -135,5 +156,5 @@ function newWatch(backend: Backend, models: readonly DiscoveredModel[]): Watch {
   let health = UNCHECKED;
   if (!backend.enabled) health = { ...UNCHECKED, state: 'off' };
   else if (backend.key_locked) health = { ...UNCHECKED, state: 'locked', error: LOCKED };
-  return { backend, health, models, probing: undefined, probedAt: 0, nextProbe: undefined };
+  return { backend, health, models, loaded: null, probing: undefined, probedAt: 0, nextProbe: undefined };
 }

@@ -34,6 +34,8 @@ export function pathOf(base: URL, route: string): string {
   return url.pathname + url.search;
 }
 
+export const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+
 function newLink(backend: Reachable): Link {
   const kind = kindOf(backend.kind);
   const base = new URL(backend.url);

@@ -4,10 +4,14 @@ import type { Upstream } from './upstream';
 
 export type PageResult = { status: number; location: string | undefined; text: string } | { failure: NetworkFailure };
 
-const MAX_PAGE_BYTES = 16 * 1024 * 1024;
-
 /** GETs one of a backend's own pages, bounded in size and in total time. Never rejects. */
-export function readPage(upstream: Upstream, link: Link, route: string, seconds: number): Promise<PageResult> {
+export function readPage(
+  upstream: Upstream,
+  link: Link,
+  route: string,
+  seconds: number,
+  mebibytes = 16,
+): Promise<PageResult> {
   return new Promise((resolve) => {
     const { origin, headers } = link;
     const chunks: Buffer[] = [];
@@ -29,8 +33,8 @@ export function readPage(upstream: Upstream, link: Link, route: string, seconds:
         data(chunk) {
           chunks.push(chunk);
           size += chunk.length;
-          if (size <= MAX_PAGE_BYTES) return;
-          const message = `${origin} sent a page of more than 16 MiB.`;
+          if (size <= mebibytes * 1024 * 1024) return;
+          const message = `${origin} sent a page of more than ${mebibytes} MiB.`;
           finish({ failure: { status: 502, code: 'answer_too_large', message, problem: 'other' } });
         },
         end: (failure) => finish(failure ? { failure } : { ...head, text: Buffer.concat(chunks).toString() }),

@@ -25,6 +25,7 @@ export function ledgerRowOf(exchange: Exchange, status: number, failure: Failure
   const cost = attempts.reduce<number | null>((sum, attempt) => addKnown(sum, attempt.cost_micros), null);
   const streamed = sent.filter(({ answer, meter }) => answer?.streamed && meter.outputFrames > 0);
   const { decode_ms, decode_tps } = decodeSpeed(streamed);
+  const { prompt_ms, prefill_tps } = prefillSpeed(sent);
   const firstOutputAt = streamed[0]?.meter.firstOutputAt;
 
   return {
@@ -70,8 +71,8 @@ export function ledgerRowOf(exchange: Exchange, status: number, failure: Failure
     total_ms: rounded(performance.now() - exchange.arrivedAt) ?? 0,
     proxy_ms: rounded(sent[0] && sent[0].startedAt - exchange.arrivedAt + (streamed[0]?.firstOutputDelay ?? 0)),
     queue_ms: 0,
-    prompt_ms: null,
-    prefill_tps: null,
+    prompt_ms,
+    prefill_tps,
 
     model_served: errorText(last?.meter.model),
     profile: conductor.profile,
@@ -118,4 +119,16 @@ function decodeSpeed(streamed: readonly Attempt[]): Pick<LedgerRow, 'decode_ms' 
     decode_ms: streamed.length > 0 ? rounded(ms) : null,
     decode_tps: tokens > 0 && countedMs > 0 ? rounded((tokens / countedMs) * 1000) : null,
   };
+}
+
+function prefillSpeed(sent: readonly Attempt[]): Pick<LedgerRow, 'prompt_ms' | 'prefill_tps'> {
+  let ms: number | undefined;
+  let tokens = 0;
+  for (const { meter } of sent) {
+    const { prefill } = meter;
+    if (!prefill) continue;
+    ms = (ms ?? 0) + prefill.ms;
+    tokens += prefill.tokens;
+  }
+  return { prompt_ms: rounded(ms), prefill_tps: ms && tokens ? rounded((tokens / ms) * 1000) : null };
 }

@@ -3,7 +3,7 @@ import type { RunningRequest } from '../contract/live';
 import { answerHead } from '../protocols/endpoints';
 import type { Frame, StopReason } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
-import { asString } from '../protocols/json';
+import { asAmount, asCount, asObject, asString } from '../protocols/json';
 import { NO_COUNTS } from '../protocols/usage';
 
 const STATE_OF_OUTPUT = {
@@ -28,6 +28,7 @@ export class Meter {
   model = '';
   fingerprint = '';
   private stated: TokenCounts | undefined;
+  private timings: unknown;
 
   get hasUsage(): boolean {
     return this.stated !== undefined && (this.stated.prompt_tokens ?? this.stated.completion_tokens) !== null;
@@ -39,6 +40,13 @@ export class Meter {
     return this.sawReasoning && counts.reasoning_tokens === 0 ? { ...counts, reasoning_tokens: null } : counts;
   }
 
+  /** The uncached part of the prompt and the time that it took, where llama-server's `timings` state them. */
+  get prefill(): { tokens: number; ms: number } | undefined {
+    const { prompt_n, prompt_ms } = asObject(this.timings);
+    const [tokens, ms] = [asCount(prompt_n), asAmount(prompt_ms)];
+    return tokens !== null && ms !== null ? { tokens, ms } : undefined;
+  }
+
   read({ payload, events }: Frame, at: number): void {
     if (payload && !this.model) {
       this.model = asString(answerHead(payload).model);
@@ -46,8 +54,10 @@ export class Meter {
     }
     let output = false;
     for (const event of events) {
-      if (event.type === 'usage') this.stated = event.counts;
-      else if (event.type === 'finish') this.finish = event.reason;
+      if (event.type === 'usage') {
+        this.stated = event.counts;
+        this.timings = payload?.timings ?? this.timings;
+      } else if (event.type === 'finish') this.finish = event.reason;
       else if (event.type === 'error') this.failure ??= event.failure;
       else {
         output = true;

@@ -14,6 +14,8 @@ import { Tries, type TryServices } from './tries';
 export interface RelayServices extends TryServices {
   ledger: LedgerSink;
   running: RunningRequests;
+  /** Sees each request as it ends, and may add a note to its row. Never throws. */
+  observer: { ended(exchange: Exchange, row: LedgerRow): void };
 }
 
 const GAVE_UP = { status: 499, code: 'cancelled', message: 'The answer was no longer needed, or came too late.' };
@@ -24,7 +26,7 @@ export class Relay {
 
   /** `body` rejects with the `Refusal` of a request that was turned away. Every request ends in exactly one row. */
   async serve(exchange: Exchange, body: Promise<Buffer>): Promise<LedgerRow> {
-    const { router, running, ledger } = this.services;
+    const { router, running, ledger, observer } = this.services;
     const { endpoint, headers } = exchange.arrival;
     const outlet = new Outlet(exchange);
     let bytes: Buffer | undefined;
@@ -44,6 +46,7 @@ export class Relay {
     outlet.end(failure);
     running.remove(exchange);
     const row = ledgerRowOf(exchange, outlet.status, failure);
+    observer.ended(exchange, row);
     ledger.record(row);
     return row;
   }

@@ -17,6 +17,10 @@ export class RunningRequests {
     return this.exchanges.size;
   }
 
+  [Symbol.iterator](): Iterator<Exchange> {
+    return this.exchanges.values();
+  }
+
   add(exchange: Exchange): void {
     this.exchanges.add(exchange);
     this.onChange();
@@ -50,7 +54,7 @@ export class RunningRequests {
   }
 }
 
-function describe(exchange: Exchange): RunningRequest {
+export function describe(exchange: Exchange): RunningRequest {
   const { arrival, request, attempts } = exchange;
   const firstOutputAt = attempts.find(({ meter }) => meter.outputFrames > 0)?.meter.firstOutputAt;
   return {

@@ -1,3 +1,4 @@
+import { relayHeaders } from '../backends/figures/live-board';
 import type { Target } from '../backends/target';
 import type { Ask, Conductor } from '../conductor/port';
 import { requestedMode } from '../conductor/requested-mode';
@@ -90,6 +91,7 @@ export class Tries {
       if (!(error instanceof Refusal)) throw error;
       return skip(exchange, { target, endpoint: arrival.endpoint }, purpose, error.failure).failure;
     }
+    if (target.kind.figures.liveBoard) Object.assign(prepared.headers, relayHeaders(exchange.id, arrival.caller.name));
     exchange.target = target;
     exchange.notes = prepared.notes;
     outlet.use(prepared.wording);

@@ -1,5 +1,6 @@
 import type { Endpoint, TimeoutSeconds } from '../../contract/kind';
 import type { ChatDialect } from '../../protocols/translation';
+import type { OwnFigures } from './figures';
 
 /** Everything that differs between services. No code outside this folder asks which kind it has. */
 export interface Kind {
@@ -30,6 +31,7 @@ export interface Kind {
   continuation: Record<string, unknown> | null;
   /** The service has a conductor of its own, which must be told to stand down while ours acts. */
   hasOwnConductor: boolean;
+  figures: OwnFigures;
 }
 
 export const OPENAI_ROUTES = {
@@ -70,6 +72,7 @@ export const LOCAL_ENGINE: Omit<Kind, 'id' | 'label'> = {
   dialect: PLAIN_DIALECT,
   continuation: null,
   hasOwnConductor: false,
+  figures: {},
 };
 
 export const CLOUD_API: Omit<Kind, 'id' | 'label'> = {

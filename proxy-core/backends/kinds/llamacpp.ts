@@ -1,4 +1,8 @@
+import { ratio } from './figures';
 import { CONTINUE_FINAL_MESSAGE, type Kind, LOCAL_ENGINE } from './kind';
+
+const CACHED = 'llamacpp:prompt_tokens_cached_total';
+const EVALUATED = 'llamacpp:prompt_tokens_total';
 
 export const llamacpp: Kind = {
   ...LOCAL_ENGINE,
@@ -9,4 +13,20 @@ export const llamacpp: Kind = {
   doubtfulRoutes: ['responses'],
   keyCheckRoute: '../props',
   continuation: CONTINUE_FINAL_MESSAGE,
+  figures: {
+    version: { route: '../props', field: 'build_info' },
+    howToRaiseContext: 'Start llama-server with a larger `--ctx-size`.',
+    metrics: {
+      route: '../metrics',
+      howToEnable: 'Start llama-server with `--metrics`.',
+      formulas: {
+        running: [{ sum: 'llamacpp:requests_processing' }],
+        waiting: [{ sum: 'llamacpp:requests_deferred' }],
+        kv_usage: [{ mean: 'llamacpp:kv_cache_usage_ratio' }],
+        decode_tps: [{ perSecond: 'llamacpp:tokens_predicted_total' }],
+        prefill_tps: [ratio(EVALUATED, 'llamacpp:prompt_seconds_total')],
+        cache_hit_rate: [{ of: [CACHED], over: [CACHED, EVALUATED] }],
+      },
+    },
+  },
 };

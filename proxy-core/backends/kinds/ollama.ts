@@ -1,4 +1,19 @@
+import type { LoadedModel } from '../../contract/figures';
+import { asArray, asCount, asObject, asString, type JsonObject } from '../../protocols/json';
 import { type Kind, LOCAL_ENGINE, OPENAI_ROUTES, PLAIN_DIALECT } from './kind';
+
+function readLoaded(page: JsonObject): LoadedModel[] | null {
+  if (!('models' in page)) return null;
+  return asArray(page.models)
+    .map(asObject)
+    .map((model) => ({
+      id: asString(model.model ?? model.name),
+      context_length: asCount(model.context_length) || null,
+      max_context_length: null,
+      size_bytes: asCount(model.size),
+      vram_bytes: asCount(model.size_vram),
+    }));
+}
 
 export const ollama: Kind = {
   ...LOCAL_ENGINE,
@@ -11,5 +26,11 @@ export const ollama: Kind = {
     reasoningFields: ['reasoning'],
     // Any level but `none` is a 400 on a model that cannot think.
     effortFields: ({ effort }) => (effort === 'off' ? { reasoning_effort: 'none' } : {}),
+  },
+  figures: {
+    version: { route: '../api/version', field: 'version' },
+    loadedModels: { route: '../api/ps', read: readLoaded },
+    truncatesPrompts: true,
+    howToRaiseContext: 'Start Ollama with a larger `OLLAMA_CONTEXT_LENGTH`.',
   },
 };

@@ -1,3 +1,4 @@
+import { meanMs, ratio } from './figures';
 import { CONTINUE_FINAL_MESSAGE, type Kind, LOCAL_ENGINE, PLAIN_DIALECT } from './kind';
 
 export const sglang: Kind = {
@@ -12,4 +13,32 @@ export const sglang: Kind = {
       effort === 'off' ? { chat_template_kwargs: { enable_thinking: false, thinking: false } } : {},
   },
   continuation: CONTINUE_FINAL_MESSAGE,
+  // Its /health is never called: on an idle server that route generates a token.
+  figures: {
+    version: { route: '../server_info', field: 'version' },
+    cachedTokensFlag: '--enable-cache-report',
+    howToRaiseContext: 'Start SGLang with a larger `--context-length`.',
+    metrics: {
+      route: '../metrics',
+      howToEnable: 'Start SGLang with `--enable-metrics`.',
+      onlyLabels: { tp_rank: '0', pp_rank: '0' },
+      formulas: {
+        running: [{ sum: 'sglang:num_running_reqs' }],
+        waiting: [{ sum: 'sglang:num_queue_reqs' }],
+        kv_usage: [{ mean: 'sglang:token_usage' }],
+        kv_tokens: [{ sum: 'sglang:num_used_tokens' }],
+        kv_capacity: [{ sum: 'sglang:max_total_num_tokens' }],
+        decode_tps: [{ perSecond: 'sglang:generation_tokens_total' }, { sum: 'sglang:gen_throughput' }],
+        cache_hit_rate: [
+          ratio('sglang:cached_tokens_total', 'sglang:prompt_tokens_total'),
+          { mean: 'sglang:cache_hit_rate' },
+        ],
+        ttft_ms: [meanMs('sglang:time_to_first_token_seconds')],
+        queue_ms: [meanMs('sglang:queue_time_seconds')],
+        preemptions: [{ rise: 'sglang:num_retracted_requests_total' }],
+        spec_accept_rate: [{ mean: 'sglang:spec_accept_rate' }],
+        spec_accept_length: [{ mean: 'sglang:spec_accept_length' }],
+      },
+    },
+  },
 };

@@ -7,4 +7,5 @@ export const tandemllm: Kind = {
   routes: OPENAI_ROUTES,
   needsUsageFlag: false,
   hasOwnConductor: true,
+  figures: { liveBoard: 'dashboard/parallel' },
 };

@@ -1,4 +1,8 @@
+import { meanMs, ratio } from './figures';
 import { CONTINUE_FINAL_MESSAGE, type Kind, LOCAL_ENGINE, PLAIN_DIALECT } from './kind';
+
+const DRAFTS = 'vllm:spec_decode_num_drafts_total';
+const ACCEPTED = 'vllm:spec_decode_num_accepted_tokens_total';
 
 export const vllm: Kind = {
   ...LOCAL_ENGINE,
@@ -8,4 +12,32 @@ export const vllm: Kind = {
   // The field was renamed, and some versions read only one of its names.
   dialect: { ...PLAIN_DIALECT, reasoningFields: ['reasoning', 'reasoning_content'] },
   continuation: CONTINUE_FINAL_MESSAGE,
+  figures: {
+    version: { route: '../version', field: 'version' },
+    cachedTokensFlag: '--enable-prompt-tokens-details',
+    howToRaiseContext: 'Start vLLM with a larger `--max-model-len`.',
+    metrics: {
+      route: '../metrics',
+      howToEnable: 'Start vLLM without `--disable-log-stats`.',
+      formulas: {
+        running: [{ sum: 'vllm:num_requests_running' }],
+        waiting: [{ sum: 'vllm:num_requests_waiting' }],
+        kv_usage: [{ mean: 'vllm:kv_cache_usage_perc' }, { mean: 'vllm:gpu_cache_usage_perc' }],
+        decode_tps: [{ perSecond: 'vllm:generation_tokens_total' }],
+        cache_hit_rate: [
+          ratio('vllm:prefix_cache_hits_total', 'vllm:prefix_cache_queries_total'),
+          ratio('vllm:gpu_prefix_cache_hits_total', 'vllm:gpu_prefix_cache_queries_total'),
+        ],
+        ttft_ms: [meanMs('vllm:time_to_first_token_seconds')],
+        queue_ms: [meanMs('vllm:request_queue_time_seconds')],
+        prefill_ms: [meanMs('vllm:request_prefill_time_seconds')],
+        decode_ms: [meanMs('vllm:request_decode_time_seconds')],
+        preemptions: [{ rise: 'vllm:num_preemptions_total' }],
+        spec_accept_rate: [ratio(ACCEPTED, 'vllm:spec_decode_num_draft_tokens_total')],
+        // Each draft also yields the one token that the model itself chose.
+        spec_accept_length: [{ of: [ACCEPTED, DRAFTS], over: [DRAFTS] }],
+      },
+      acceptedByPosition: { accepted: 'vllm:spec_decode_num_accepted_tokens_per_pos_total', drafts: DRAFTS },
+    },
+  },
 };

@@ -1,0 +1,35 @@
+import { type JsonObject, parseObject } from '../../protocols/json';
+import type { Link } from '../link';
+import { readPage } from '../read-page';
+import type { Upstream } from '../upstream';
+import { parseSeries, type SeriesPage } from './series';
+
+const LIMITS = { seconds: 4, mebibytes: 4 };
+
+/** The server answered, and has no such page. */
+export class PageMissing extends Error {}
+
+/** Throws an error whose message is a sentence for the user. */
+async function readText(upstream: Upstream, link: Link, route: string): Promise<string> {
+  const page = await readPage(upstream, link, route, LIMITS.seconds, LIMITS.mebibytes);
+  if ('failure' in page) throw new Error(page.failure.message);
+  if (page.status === 200) return page.text;
+  throw new ([404, 501].includes(page.status) ? PageMissing : Error)(`${link.origin} answered ${page.status}.`);
+}
+
+export async function readJsonPage(upstream: Upstream, link: Link, route: string): Promise<JsonObject> {
+  const page = parseObject(await readText(upstream, link, route));
+  if (!page) throw new Error(`${link.origin} sent something that is not JSON.`);
+  return page;
+}
+
+export async function readSeriesPage(
+  upstream: Upstream,
+  link: Link,
+  route: string,
+  wanted: ReadonlySet<string>,
+): Promise<SeriesPage> {
+  const page = await parseSeries(await readText(upstream, link, route), wanted);
+  if (page.size === 0) throw new PageMissing(`${link.origin} sent a page without any of the expected series.`);
+  return page;
+}
