@@ -47,5 +47,7 @@ function valuesOf<Shape>(shape: Shape, keys: readonly (keyof Shape)[]): unknown[
 
 /** A field that is newer than the row reads as null. */
 function named<Shape>(keys: readonly (keyof Shape)[], values: unknown[]): Shape {
-  return Object.fromEntries(keys.map((key, index) => [key, values[index] ?? null])) as Shape;
+  const shape: Partial<Record<keyof Shape, unknown>> = {};
+  for (const [index, key] of keys.entries()) shape[key] = values[index] ?? null;
+  return shape as Shape;
 }
