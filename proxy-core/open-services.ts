@@ -59,7 +59,14 @@ export async function openServices(
   if (budgets.statuses().length > 0) await budgets.loaded();
 
   const journal = journalSink(ledger, () => events.changed('journal'));
-  const conductor = openConductor({ folder: startup.conductorDir, journal });
+  const conductor = openConductor({
+    folder: startup.conductorDir,
+    journal,
+    config,
+    upstream,
+    onChange: () => events.changed('conductor'),
+  });
+  onClose(() => conductor.memory.close());
   const running = new RunningRequests(() => events.changed('running'));
   const sender = new Sender(upstream, fleet, budgets);
   const observer = new Observer(fleet, router);

@@ -8,7 +8,9 @@ import { configRoutes } from './config-routes';
 import { connectRoutes } from './connect-routes';
 import { dashboardRoutes } from './dashboard-routes';
 import { apiError } from './errors';
+import { libraryRoutes } from './library-routes';
 import { liveRoutes } from './live-routes';
+import { memoryRoutes } from './memory-routes';
 import type { AdminEnv, Services } from './services';
 import { setupRoutes } from './setup-routes';
 import { telemetryRoutes } from './telemetry-routes';
@@ -40,6 +42,8 @@ export function adminApp(services: Services, { dashboardDir, ownerToken }: Admin
     .route('/', configRoutes(services))
     .route('/', connectRoutes(services))
     .route('/', conductorRoutes(services))
+    .route('/', memoryRoutes(services))
+    .route('/', libraryRoutes(services))
     .notFound((c) => {
       const message = `There is no ${c.req.method} ${c.req.path}. OpenAI clients take a base URL that ends in /v1, and Anthropic clients one without it.`;
       return apiError(new HTTPException(404, { message }), c);

@@ -4,7 +4,7 @@ import type { Upstream } from './upstream';
 
 export type PageResult = { status: number; location: string | undefined; text: string } | { failure: NetworkFailure };
 
-/** GETs one of a backend's own pages, bounded in size and in total time. Never rejects. */
+/** GETs one of a backend's own pages, or POSTs `json` to it, bounded in size and in total time. Never rejects. */
 export function readPage(
   upstream: Upstream,
   link: Link,
@@ -13,19 +13,24 @@ export function readPage(
   mebibytes = 16,
 ): Promise<PageResult> {
   return new Promise((resolve) => {
-    const { origin, headers } = link;
+    const { origin } = link;
+    const body = post && Buffer.from(JSON.stringify(post.json));
+    const headers = post ? { ...link.headers, 'content-type': 'application/json' } : link.headers;
     const chunks: Buffer[] = [];
     let size = 0;
     let head = { status: 0, location: undefined as string | undefined };
 
     const finish = (result: PageResult): void => {
       clearTimeout(deadline);
+      post?.signal.removeEventListener('abort', giveUp);
       call.close();
       resolve(result);
     };
-    const deadline = setTimeout(() => finish({ failure: timedOut(origin, 'first_byte', seconds) }), seconds * 1000);
+    const giveUp = (): void => finish({ failure: timedOut(origin, 'first_byte', seconds) });
+    const deadline = setTimeout(giveUp, seconds * 1000);
+    post?.signal.addEventListener('abort', giveUp);
     const call = upstream.call(
-      { origin, path: pathOf(link.base, route), method: 'GET', headers, timeouts: link.timeouts },
+      { origin, path: pathOf(link.base, route), method: post ? 'POST' : 'GET', headers, body, timeouts: link.timeouts },
       {
         head(status, { location }) {
           head = { status, location };

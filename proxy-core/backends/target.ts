@@ -1,4 +1,5 @@
-import type { Backend, ModelSettings } from '../contract/config';
+import type { Backend, ConfigSnapshot, ModelSettings } from '../contract/config';
+import { kindOf } from './kinds';
 import type { Kind } from './kinds/kind';
 
 /** One model on one backend: where an attempt goes. */
@@ -8,4 +9,10 @@ export interface Target {
   /** The upstream id. */
   model: string;
   settings: ModelSettings | undefined;
+}
+
+/** Undefined when there is no such backend. */
+export function targetOf({ backends }: ConfigSnapshot, backendId: string, model: string): Target | undefined {
+  const backend = backends.find(({ id }) => id === backendId);
+  return backend && { backend, kind: kindOf(backend.kind), model, settings: backend.model_settings.get(model) };
 }

@@ -1,5 +1,11 @@
+import { devNull } from 'node:os';
+import type { Upstream } from '../backends/upstream';
 import { type DocumentName, type DocumentValues, journalSettingsSchema } from '../contract/conductor';
+import type { ConfigSource } from '../contract/config';
 import type { JournalSink } from '../contract/journal';
+import { rolesSchema } from '../contract/laya';
+import { librarySchema } from '../contract/library';
+import { memorySchema } from '../contract/memory';
 import type { Failure } from '../protocols/failure';
 import { asArray, parseObject } from '../protocols/json';
 import { clientOf } from './clients';
@@ -7,6 +13,11 @@ import type { ConductedTurn } from './conducted-turn';
 import { VersionedDocument } from './document';
 import { monitorDocumentSchema, profilesDocumentSchema } from './document-schemas';
 import { readTurnFacts } from './guards/turn-facts';
+import { Decider } from './laya/decider';
+import { SessionAddresses } from './library/addresses';
+import { Desk } from './library/desk';
+import { Library } from './library/library';
+import { Memory } from './memory/memory';
 import { Monitor } from './monitor/monitor';
 import { openingOf } from './opening';
 import type { Conductor, Turn } from './port';
@@ -18,6 +29,10 @@ export interface ConductorOptions {
   /** Holds the settings. Null means no conductor: every turn is relayed as it is. */
   folder: string | null;
   journal: JournalSink;
+  config: ConfigSource;
+  upstream: Upstream;
+  /** Called when a note was written. */
+  onChange(): void;
 }
 
 const FAULT: Failure = { status: 500, code: 'conductor_fault', message: 'The conductor failed. Its journal says why.' };
@@ -25,18 +40,35 @@ const FAULT: Failure = { status: 500, code: 'conductor_fault', message: 'The con
 export class TurnConductor implements Conductor {
   readonly enabled: boolean;
   readonly documents: { [Name in DocumentName]: VersionedDocument<DocumentValues[Name]> };
+  readonly memory: Memory;
+  readonly library: Library;
+  readonly decider: Decider;
+  readonly addresses: SessionAddresses;
+  readonly desk: Desk;
   private readonly sink: JournalSink;
   private readonly sessions = new Sessions();
   private readonly monitor = new Monitor();
 
-  constructor({ folder, journal }: ConductorOptions) {
+  constructor({ folder, journal, config, upstream, onChange }: ConductorOptions) {
     this.enabled = folder !== null;
     this.sink = journal;
     this.documents = {
       monitor: new VersionedDocument(folder, 'monitor', monitorDocumentSchema),
       profiles: new VersionedDocument(folder, 'profiles', profilesDocumentSchema),
       settings: new VersionedDocument(folder, 'settings', journalSettingsSchema),
+      memory: new VersionedDocument(folder, 'memory', memorySchema),
+      library: new VersionedDocument(folder, 'library', librarySchema),
+      roles: new VersionedDocument(folder, 'roles', rolesSchema),
     };
+    const { memory, library, roles, settings } = this.documents;
+    // Nothing exists below the null device, and nothing can be written there.
+    const files = folder ?? devNull;
+    this.memory = new Memory({ folder: files, config, settings: () => memory.current.value, onChange });
+    this.addresses = new SessionAddresses(files);
+    this.library = new Library(folder, () => library.current.value);
+    this.decider = new Decider(() => roles.current.value, config, upstream);
+    const keepTexts = () => settings.current.value.keep_texts;
+    this.desk = new Desk({ library: this.library, decider: this.decider, journal, keepTexts });
   }
 
   async conduct(turn: Turn): Promise<Failure | undefined> {

@@ -31,14 +31,22 @@ export interface Asked {
 
 /**
  * A chat request of the app's own, not streamed. It is routed by its `model`, admitted and recorded like any other,
- * as a row of the client `clientKind`; it is tried once, and never conducted. Never rejects.
+ * as a row of the client `clientKind`; it is tried once, and never conducted. One that `yields` ends as
+ * `interrupted` as soon as its backend gets another request. Never rejects.
  */
-export type Ask = (clientKind: string, request: object, signal?: AbortSignal) => Promise<Asked>;
+export type Ask = (
+  clientKind: string,
+  request: object,
+  signal?: AbortSignal,
+  options?: { yields: boolean },
+) => Promise<Asked>;
 
 /** One attempt at a chat turn, as the relay hands it over. Messages and Responses arrive already translated. */
 export interface Turn {
   requestId: string;
   user: string | null;
+  /** The id of the user's key, `local`, or null for a stranger. Unlike `user`, which is a label, it is unique. */
+  account: string | null;
   clientKind: string;
   headers: IncomingHttpHeaders;
   target: Target;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Sessions } from './sessions';
 
 const caller = ({ user = 'local', headers = {}, body = {} } = {}) => ({
-  user,
+  account: user,
   headers,
   clientBody: Buffer.from(JSON.stringify(body)),
 });

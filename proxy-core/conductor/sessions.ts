@@ -4,7 +4,7 @@ import { asArray, asObject, type JsonObject } from '../protocols/json';
 import { JsonBody } from '../protocols/json-body';
 import { statedSession } from '../protocols/session';
 import { messageText } from './guards/turn-facts';
-import type { Turn } from './port';
+import { type Caller, personOf } from './memory/owner';
 
 const REMEMBERED = 4096;
 const LONGEST_KEY = 128;
@@ -12,13 +12,13 @@ const LONGEST_KEY = 128;
 /** What the conductor remembers of a conversation between its requests. */
 export interface Session {
   readonly key: string;
+  /** The key and the person within it. Whatever is kept for a session goes by both. */
+  readonly owner: string;
   /** When each of its recent second requests was sent. */
   followUps: number[];
   /** For the model, on the session's next turn. */
   hint: string | undefined;
 }
-
-type Caller = Pick<Turn, 'user' | 'headers' | 'clientBody'>;
 
 export class Sessions {
   private readonly sessions = new LRUCache<string, Session>({ max: REMEMBERED });
@@ -27,17 +27,18 @@ export class Sessions {
 
   /** Two users never share a session, whatever ids their clients send. */
   of(caller: Caller, messages: readonly JsonObject[]): Session {
-    const key = statedKey(caller) ?? this.derivedKey(caller.user, messages);
-    const owned = JSON.stringify([caller.user, key]);
-    const session = this.sessions.get(owned) ?? { key, followUps: [], hint: undefined };
+    const owner = digest([caller.account, personOf(caller)]);
+    const key = statedKey(caller) ?? this.derivedKey(owner, messages);
+    const owned = `${owner} ${key}`;
+    const session = this.sessions.get(owned) ?? { key, owner, followUps: [], hint: undefined };
     this.sessions.set(owned, session);
     return session;
   }
 
   /** Chats that open alike are numbered as their first answers come back; a new one takes the next number. */
-  private derivedKey(user: string | null, messages: readonly JsonObject[]): string {
+  private derivedKey(owner: string, messages: readonly JsonObject[]): string {
     const head = messages.slice(0, messages.findIndex(({ role }) => role === 'user') + 1);
-    const opening = digest([user, head.map(messageText)]);
+    const opening = digest([owner, head.map(messageText)]);
     const answer = messages.slice(head.length).find(({ role }) => role === 'assistant');
     let chat = this.chatsByOpening.get(opening) ?? 0;
     if (answer) {

@@ -4,7 +4,6 @@ import type { Price } from '../contract/price';
 import { StartError } from '../contract/start';
 import {
   BACKEND_FIELD_VARIABLES,
-  BACKEND_FUTURE_VARIABLES,
   backendVariable,
   GLOBAL_VARIABLES,
   globalVariable,
@@ -23,7 +22,7 @@ export interface Environment {
   withoutEffect: string[];
 }
 
-const BACKEND_SUFFIXES = Object.keys({ ...BACKEND_FIELD_VARIABLES.shape, ...BACKEND_FUTURE_VARIABLES.shape });
+const BACKEND_SUFFIXES = Object.keys(BACKEND_FIELD_VARIABLES.shape);
 /** Elsewhere an empty value counts as not set. */
 const EMPTY_IS_A_VALUE = /^TANDEM_BACKEND_.+_(LABEL|MODELS|FALLBACK|MAX_INFLIGHT|HARNESS_PROFILE)$/;
 
@@ -55,7 +54,6 @@ function readBackends(reader: VariableReader, ids: string[]): Environment['backe
     if (twin) reader.refuse('TANDEM_BACKENDS', `"${twin}" and "${id}" would share their variables. Rename one`);
     const nameOf = (field: string) => backendVariable(id, field);
     backends.set(id, reader.takeAll(BACKEND_FIELD_VARIABLES, nameOf));
-    reader.takeAll(BACKEND_FUTURE_VARIABLES, nameOf);
   }
   return backends;
 }

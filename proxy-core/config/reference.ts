@@ -8,7 +8,6 @@ import {
 } from '../contract/config';
 import {
   BACKEND_FIELD_VARIABLES,
-  BACKEND_FUTURE_VARIABLES,
   backendVariable,
   GLOBAL_VARIABLES,
   globalVariable,
@@ -48,7 +47,7 @@ ${table(rowsOf(GLOBAL_VARIABLES.shape, globalVariable))}
 
 \`<ID>\` is an id from \`TANDEM_BACKENDS\` in capitals, with \`-\` written as \`_\`.
 
-${table(rowsOf({ ...BACKEND_FIELD_VARIABLES.shape, ...BACKEND_FUTURE_VARIABLES.shape }, ofBackend))}
+${table(rowsOf(BACKEND_FIELD_VARIABLES.shape, ofBackend))}
 
 ## Rules and prices
 

@@ -116,9 +116,9 @@ test.each(['', 'none', 'Off', 'unlimited'])('a cap of %j is no cap', (cap) => {
 
 test('variables of features to come are accepted and listed, and the longer id owns a shared name', () => {
   const env = { TANDEM_BACKENDS: 'a,a-host', TANDEM_BACKEND_A_WRITER: 'auto', TANDEM_BACKEND_A_HOST_URL: 'http://b' };
-  const { backends, withoutEffect } = start({ env }).environment;
+  const { backends } = start({ env }).environment;
   expect(backends.get('a-host')).toEqual({ url: 'http://b' });
-  expect(withoutEffect).toEqual(['TANDEM_BACKEND_A_WRITER']);
+  expect(backends.get('a')).toEqual({ writer: 'auto' });
 });
 
 test.each([

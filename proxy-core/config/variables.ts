@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { backendFieldsSchema, backendIdSchema, settingsSchema } from '../contract/config';
-import { MODES } from '../contract/switches';
 import { masterKeySchema } from './master-key';
 import { pastedKeySchema } from './pasted';
 import * as syntax from './variable-syntax';
@@ -77,17 +76,18 @@ export const BACKEND_FIELD_VARIABLES = z
     harness_profile: text
       .pipe(field.harness_profile.unwrap())
       .describe('A conductor profile. Empty chooses by client.'),
-  })
-  .partial();
-
-export const BACKEND_FUTURE_VARIABLES = z
-  .object({
     writer: word
-      .pipe(z.enum(['auto', ...MODES]))
-      .describe(`The memory writer: \`auto\`, \`off\`, \`shadow\` or \`on\`. ${NO_EFFECT_YET}`),
-    writer_usd_day: number.describe(`The writer's USD a day. ${NO_EFFECT_YET}`),
-    writer_runs_day: number.pipe(z.int()).describe(`The writer's runs a day. ${NO_EFFECT_YET}`),
-    writer_prompt_tokens: number.pipe(z.int()).describe(`The writer's largest prompt. ${NO_EFFECT_YET}`),
+      .pipe(field.writer.unwrap())
+      .describe('The memory writer: `auto` (default) follows the Memory screen; or `off`, `shadow`, `on`.'),
+    writer_usd_day: number
+      .pipe(field.writer_usd_day.unwrap())
+      .describe('The most USD a day for the writer. Default 0.25.'),
+    writer_runs_day: number
+      .pipe(field.writer_runs_day.unwrap())
+      .describe('The most runs a day for the writer. Default 48.'),
+    writer_prompt_tokens: number
+      .pipe(field.writer_prompt_tokens.unwrap())
+      .describe("The writer's largest prompt, from 1000. Default 32000."),
   })
   .partial();
 

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import type { GroupCost, JournalTotals, Task, VerdictTally } from './journal';
+import type { Roles } from './laya';
+import type { LibrarySettings } from './library';
+import type { MemorySettings } from './memory';
 import { FEATURE_GROUPS, type FeatureGroup, type Mode, modeSchema } from './switches';
 
 /** The groups that this version acts on. The others can be set, and change nothing. */
@@ -100,6 +103,9 @@ export interface DocumentValues {
   monitor: MonitorSettings;
   profiles: ProfileSettings;
   settings: JournalSettings;
+  memory: MemorySettings;
+  library: LibrarySettings;
+  roles: Roles;
 }
 export type DocumentName = keyof DocumentValues;
 

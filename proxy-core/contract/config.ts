@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { priceSchema } from './price';
-import { featureSwitchesSchema, modeSchema } from './switches';
+import { featureSwitchesSchema, MODES, modeSchema } from './switches';
 
 export const backendIdSchema = z
   .string()
@@ -57,6 +57,11 @@ export const backendFieldsSchema = z.strictObject({
   host_dcgm_url: exporterUrlSchema.default(''),
   harness: modeSchema.default('off'),
   harness_profile: z.string().trim().max(64).default(''),
+  /** Memory's idle writer. `auto` follows the setting on the Memory screen, and is off for a paid cloud model. */
+  writer: z.enum(['auto', ...MODES]).default('auto'),
+  writer_usd_day: z.number().min(0).max(1e6).default(0.25),
+  writer_runs_day: z.int().min(0).max(100_000).default(48),
+  writer_prompt_tokens: z.int().min(1000).max(10_000_000).default(32_000),
   budget: budgetSchema.nullable().default(null),
 });
 export type BackendFields = z.infer<typeof backendFieldsSchema>;

@@ -4,8 +4,11 @@ import { type FeatureGroup, type Mode, modeSchema } from './switches';
 
 export const JOURNAL_DAYS = 30;
 
-/** A conducted request writes one `route` or `side` row, and a `monitor` row per verdict. */
-export const JOURNAL_KINDS = ['route', 'side', 'monitor'] as const;
+/**
+ * A conducted request writes one `route` or `side` row, and a `monitor` row per verdict. The others tell of notes, and
+ * of visits to the library and Laya, which belong to no request.
+ */
+export const JOURNAL_KINDS = ['route', 'side', 'monitor', 'memory', 'library', 'laya'] as const;
 export type JournalKind = (typeof JOURNAL_KINDS)[number];
 
 export const TASKS = ['D1', 'D2', 'A1', 'E1', 'C1', 'C2', 'C3', 'C4'] as const;

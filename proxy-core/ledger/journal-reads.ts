@@ -63,10 +63,10 @@ export function verdictTallies(db: Database, since_ms: number): VerdictTally[] {
 }
 
 export function journalTotals(db: Database, since_ms: number): { totals: JournalTotals; costs: GroupCost[] } {
-  const recentVerdicts = `FROM conductor_events WHERE kind = 'monitor' AND ts_ms >= @since_ms`;
+  const recentVerdicts = `FROM conductor_events WHERE kind IN ('monitor', 'memory') AND ts_ms >= @since_ms`;
   const totals = `
     SELECT * FROM (
-      SELECT ${countOf(`+kind != 'monitor'`)} AS turns, count(DISTINCT nullif(session_key, '')) AS sessions
+      SELECT ${countOf(`+kind IN ('route', 'side')`)} AS turns, count(DISTINCT nullif(session_key, '')) AS sessions
       FROM conductor_events WHERE ts_ms >= @since_ms
     ), (
       SELECT ${countOf(`acted AND ${IS_VERDICT}`)} AS acts,

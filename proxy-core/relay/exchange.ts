@@ -20,6 +20,8 @@ export interface Arrival {
   replyHeaders: OutgoingHttpHeaders;
   /** A request of the app's own, which is tried once and never conducted. */
   own?: true;
+  /** Work in the background, which ends when its backend gets another request. */
+  yields?: boolean;
 }
 
 export const CLIENT_LEFT: Failure = { status: 499, code: 'client_left', message: 'The client closed the connection.' };

@@ -15,8 +15,9 @@ import { readBody } from './read-body';
 import type { Relay } from './relay';
 import { replyWhole } from './reply';
 import type { Router } from './router';
+import { SESSION_DOOR_PATH, type SessionDoorServices, sessionDoor } from './session-door';
 
-export interface FrontDoorServices {
+export interface FrontDoorServices extends SessionDoorServices {
   config: ConfigSource;
   fleet: Fleet;
   router: Router;
@@ -28,7 +29,7 @@ export interface FrontDoorServices {
 const ENDPOINT_OF_PATH = new Map(ENDPOINTS.map((endpoint) => [ENDPOINT_FACTS[endpoint].path, endpoint]));
 const MODELS_PATH = /^\/v1\/models(?:\/(.*))?$/;
 
-/** Sorts each HTTP request to the relay, the model list or the admin API, each behind its rule of the gate. */
+/** Sorts each HTTP request to the relay, the model list, the library or the admin API, each behind its rule of the gate. */
 export function frontDoor(services: FrontDoorServices): RequestListener {
   return (request, response) => {
     const url = request.url ?? '';
@@ -62,6 +63,7 @@ async function serveOther(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
+  if (SESSION_DOOR_PATH.test(path)) return sessionDoor(services, path, request, response);
   const { headers, method } = request;
   const { access } = services.config.snapshot;
   const models = MODELS_PATH.exec(path);

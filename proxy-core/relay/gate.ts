@@ -15,6 +15,9 @@ export interface Caller {
 
 export const LOCAL_CALLER: Caller = { user: undefined, name: 'local', clientId: 'anon' };
 
+export const callerOf = (user: User): Caller => ({ user, name: user.label, clientId: clientIdOf(user.key_sha256) });
+const clientIdOf = (hash: string): string => (hash ? `k:${hash.slice(0, 12)}` : 'anon');
+
 export interface Place {
   /** A loopback socket with no sign of a proxy in front, while loopback is trusted. */
   local: boolean;
@@ -66,8 +69,7 @@ export function admitCaller(address: string, headers: IncomingHttpHeaders, confi
   const place = placeOf(address, headers, config.access);
   const { origin } = headers;
   const { key, hash, user } = credentialOf(headers, config.users);
-  const clientId = hash ? `k:${hash.slice(0, 12)}` : 'anon';
-  if (user?.enabled) return { caller: { user, name: user.label, clientId }, refusal: undefined, corsOrigin: origin };
+  if (user?.enabled) return { caller: callerOf(user), refusal: undefined, corsOrigin: origin };
 
   const originAllowed = origin !== undefined && config.access.allowed_origins.includes(origin);
   const corsOrigin = originAllowed ? origin : undefined;
@@ -78,7 +80,7 @@ export function admitCaller(address: string, headers: IncomingHttpHeaders, confi
     refusal ??= keyNeeded('This server needs a user key');
   }
   const name = user?.label ?? (place.local && !refusal ? 'local' : null);
-  return { caller: { user: undefined, name, clientId }, refusal, corsOrigin };
+  return { caller: { user: undefined, name, clientId: clientIdOf(hash) }, refusal, corsOrigin };
 }
 
 export function keyNeeded(reason: string): Failure {

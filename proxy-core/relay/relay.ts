@@ -53,9 +53,17 @@ export class Relay {
 
   /** The way to send requests of the app's own on a caller's behalf. */
   askAs(caller: Caller): Ask {
-    return async (clientKind, request, signal) => {
+    return async (clientKind, request, signal, options) => {
       const reply = new KeptReply();
-      const exchange = new Exchange({ endpoint: 'chat', caller, headers: {}, reply, replyHeaders: {}, own: true });
+      const exchange = new Exchange({
+        endpoint: 'chat',
+        caller,
+        headers: {},
+        reply,
+        replyHeaders: {},
+        own: true,
+        ...options,
+      });
       exchange.clientKind = clientKind;
       const giveUp = (): void => exchange.stop(GAVE_UP);
       if (signal?.aborted) giveUp();

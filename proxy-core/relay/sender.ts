@@ -15,9 +15,13 @@ import { type Tariff, tariffOf } from './tariff';
 /** What is the same for every request that one try makes of its backend. */
 export type Destination = Pick<UpstreamRequest, 'path' | 'headers'> & Pick<Attempt, 'target' | 'endpoint'>;
 
+const INTERRUPTED: Failure = { status: 499, code: 'interrupted', message: 'It gave way to another request.' };
+
 /** Sends attempts within each backend's cap and budget, and accounts for them. */
 export class Sender {
   private readonly inflight = new Map<string, number>();
+  /** By backend, the work in the background that the next request there will end. */
+  private readonly yielding = new Map<string, { exchange: Exchange; ended: Promise<void> }>();
 
   constructor(
     private readonly upstream: Upstream,
@@ -34,6 +38,9 @@ export class Sender {
   ): Promise<Sent> {
     const { target, endpoint, path, headers } = destination;
     const { backend } = target;
+    const background = this.yielding.get(backend.id);
+    background?.exchange.stop(INTERRUPTED);
+    if (background) await background.ended;
     const tariff = tariffOf(target, endpoint, exchange.arrivedMs);
     const admitted =
       exchange.stopped ?? this.unavailable(target) ?? this.budgets.reserve(exchange, target, tariff, body.length);
@@ -43,7 +50,10 @@ export class Sender {
     exchange.attempts.push(attempt);
     const { origin, timeouts } = linkTo(backend);
     this.count(backend.id, 1);
-    await attempt.run(this.upstream, { origin, path, method: 'POST', headers, body, timeouts }, listener);
+    const ended = attempt.run(this.upstream, { origin, path, method: 'POST', headers, body, timeouts }, listener);
+    if (exchange.arrival.yields) this.yielding.set(backend.id, { exchange, ended });
+    await ended;
+    if (exchange.arrival.yields) this.yielding.delete(backend.id);
     this.count(backend.id, -1);
 
     const record = recordOf(exchange, attempt, tariff);

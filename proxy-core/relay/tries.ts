@@ -114,6 +114,7 @@ export class Tries {
     return conductor.conduct({
       requestId: exchange.id,
       user: caller.name,
+      account: caller.user?.id ?? (caller.name && 'local'),
       clientKind: exchange.clientKind,
       headers,
       target,

@@ -4,9 +4,8 @@ import { commandsOf, pathsWrittenBy, writesOf } from './calls/effects';
 import { type Objection, regenerate } from './calls/regenerate';
 import { type Command, SHELLS } from './calls/shell';
 import type { Call, Guard } from './guard';
-import { preamble } from './turn-facts';
+import { projectRoot } from './turn-facts';
 
-const PROJECT_ROOT = /(?:working directory:|<cwd>)[ \t]*`?((?:\/|[a-z]:[\\/])[^\n<`]*)/i;
 /** Stands for the project when the prompt does not say where it is. */
 const SOMEWHERE = '/\0';
 const ADVICE = 'Find a way that stays inside the project, or ask the user first.';
@@ -28,8 +27,8 @@ export const riskyAction: Guard = {
   ships: 'shadow',
   check({ calls }, facts) {
     if (calls.length === 0) return;
-    const stated = PROJECT_ROOT.exec(preamble(facts))?.[1];
-    const root = stated ? locate('/', stated.trim()) : SOMEWHERE;
+    const stated = projectRoot(facts);
+    const root = stated ? locate('/', stated) : SOMEWHERE;
     return regenerate(calls, (call): Objection | undefined => {
       const rule = riskOf(call, root);
       return rule && { rule, evidence: `The call to ${call.name} ${RISKS[rule]}.`, advice: ADVICE };

@@ -1,6 +1,8 @@
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../../protocols/json';
 import type { TurnFacts } from './guard';
 
+const PROJECT_ROOT = /(?:working directory:|<cwd>)[ \t]*`?((?:\/|[a-z]:[\\/])[^\n<`]*)/i;
+
 export function readTurnFacts(request: JsonObject): TurnFacts {
   const tools = new Map<string, JsonObject | undefined>();
   for (const tool of request.tool_choice === 'none' ? [] : asArray(request.tools).filter(isObject)) {
@@ -27,3 +29,6 @@ export function preamble({ messages }: TurnFacts): string {
   const firstAnswer = messages.findIndex(({ role }) => role === 'assistant');
   return (firstAnswer === -1 ? messages : messages.slice(0, firstAnswer)).map(messageText).join('\n');
 }
+
+/** The working directory, if the client names one. */
+export const projectRoot = (facts: TurnFacts): string | undefined => PROJECT_ROOT.exec(preamble(facts))?.[1]?.trim();

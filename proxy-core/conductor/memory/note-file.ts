@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { parse } from 'node:path';
+import { NOTE_AUTHORS, type Note, type NoteRecord, noteFieldsSchema } from '../../contract/memory';
+import { asString } from '../../protocols/json';
+import type { TextFile } from '../file-set';
+import { listOf, readMarkdown, writeMarkdown } from '../markdown-file';
+
+/** `Program state` is `program_state`. */
+export const keywordOf = (value: unknown): unknown =>
+  typeof value === 'string' ? value.trim().toLowerCase().replace(/[ -]/g, '_') || undefined : value;
+
+/** Any Markdown file is a note. One that names no state was written by a person, and counts as accepted. */
+export function readNote({ path, text, updatedMs }: TextFile): Note {
+  const { fields, body } = readMarkdown(text);
+  const id = parse(path).name;
+  const author = NOTE_AUTHORS.find((known) => known === keywordOf(fields.author)) ?? 'person';
+  const checked = noteFieldsSchema.parse({
+    title: fields.title ?? /^#+ +(.+)/.exec(body)?.[1] ?? id,
+    body,
+    kind: keywordOf(fields.kind),
+    scope: keywordOf(fields.scope) ?? (fields.project ? 'project' : 'user'),
+    status: keywordOf(fields.status) ?? (author === 'person' ? 'accepted' : 'provisional'),
+    tags: listOf(fields.tags),
+    project: fields.project,
+    session: fields.session,
+  });
+  return {
+    ...checked,
+    id,
+    author,
+    replaces: asString(fields.replaces),
+    archive_reason: asString(fields.archive_reason),
+    updated_ms: updatedMs,
+    revision: createHash('sha256').update(text).digest('hex').slice(0, 12),
+  };
+}
+
+export function noteText(note: NoteRecord, former: string): string {
+  const { title, kind, scope, status, tags, project, session, author, replaces, archive_reason } = note;
+  const fields = { title, kind, scope, status, tags, project, session, author, replaces, archive_reason };
+  return writeMarkdown(former, fields, note.body);
+}

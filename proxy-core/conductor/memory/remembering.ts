@@ -1,0 +1,112 @@
+import { plural } from '../../contract/format';
+import type { Mode } from '../../contract/switches';
+import type { Frame } from '../../protocols/events';
+import { asObject } from '../../protocols/json';
+import type { ConductedTurn } from '../conducted-turn';
+import type { FrameListener, Sent, Turn } from '../port';
+import type { NoteChange } from './apply-block';
+import { BlockFilter } from './block-filter';
+import { BLOCK_OPEN, BlockScanner } from './block-scanner';
+import { comesFromUser, isToolTurn } from './provenance';
+import { Recall } from './recall';
+import { type MemoryRow, Scribe } from './scribe';
+import { placeOf, type Shelf } from './shelf';
+import { card, INDEX_HEAD } from './wording';
+import type { IdleWriter } from './writer';
+
+export interface RememberingSetup {
+  conducted: ConductedTurn;
+  mode: Exclude<Mode, 'off'>;
+  readOnly: boolean;
+  shelf: Shelf;
+  writer: IdleWriter;
+  onChange: ((change: NoteChange) => void) | undefined;
+}
+
+/** Memory's part in one turn. In shadow it works out the same, and only journals it. */
+export class Remembering {
+  /** Whether memory's text may reach this backend, in a new note or a replayed one. */
+  readonly shows: boolean;
+  /** An answer that must be JSON has no room for a block, and its request is no conversation. */
+  private readonly writes: boolean;
+  private scribe: Scribe | undefined;
+  /** Journaled once the backend answers, since the turn may still go to another. */
+  private recalled: MemoryRow | undefined;
+
+  constructor(private readonly setup: RememberingSetup) {
+    const { type = 'text' } = asObject(setup.conducted.request.response_format);
+    this.shows = setup.mode === 'on';
+    this.writes = !setup.readOnly && type === 'text';
+  }
+
+  /** What goes into the note on a new user message. `live` are the notes that the conversation holds already. */
+  noteText({ words, live }: { words: string; live: readonly string[] }): string {
+    try {
+      const text = this.compose(words, live.join('\n'));
+      return this.shows ? text : '';
+    } catch (error) {
+      this.setup.conducted.journal.fault(error);
+      return '';
+    }
+  }
+
+  /** Sends as the turn does, less the blocks that are accepted, and hands a finished conversation to the writer. */
+  send: Turn['send'] = async (body, listener) => {
+    const { conducted, shelf, writer, mode } = this.setup;
+    const scanner = new BlockScanner((block) => this.take(block));
+    const sent = await this.filtered(body, listener, this.shows && this.writes ? new BlockFilter(scanner) : undefined);
+    if (this.writes && !sent.failure) writer.whenIdle({ conducted, mode, shelf, body, answer: scanner.shown });
+    return sent;
+  };
+
+  private async filtered(body: Buffer, listener: FrameListener, filter: BlockFilter | undefined): Promise<Sent> {
+    let cut = false;
+    const hand = (frames: readonly Frame[]): 'cut' | undefined => {
+      cut ||= listener(frames) === 'cut';
+      return cut ? 'cut' : undefined;
+    };
+    const sent = await this.setup.conducted.turn.send(body, (frames) => {
+      if (this.recalled) this.journal(this.recalled);
+      this.recalled = undefined;
+      return hand(filter ? frames.flatMap((frame) => filter.pass(frame)) : frames);
+    });
+    const rest = filter && !cut ? filter.flush() : [];
+    if (rest.length > 0) hand(rest);
+    return sent;
+  }
+
+  private compose(words: string, live: string): string {
+    const { shelf, conducted } = this.setup;
+    const place = placeOf(conducted);
+    const recall = new Recall(shelf, place);
+    // Shadow leaves no note behind, so only the history can tell that the conversation has begun.
+    const begun = !this.shows && conducted.facts.messages.some(({ role }) => role === 'assistant');
+    const hasCard = begun || live.includes(BLOCK_OPEN);
+    const taught = this.writes && !hasCard ? card(place) : '';
+    const index = hasCard || live.includes(INDEX_HEAD) ? undefined : recall.index();
+    const matches = recall.matches(words, live + (index?.text ?? ''));
+
+    const text = [taught, index?.text, matches.text].filter(Boolean).join('\n\n');
+    const parts = [
+      taught && 'the card',
+      index?.count && `an index of ${plural(index.count, 'note')}`,
+      matches.count && plural(matches.count, 'matching note'),
+    ].filter(Boolean);
+    const trigger = `The model ${this.shows ? 'got' : 'would have got'} ${parts.join(' and ')}.`;
+    if (text) this.recalled = { rule: 'recall', acted: this.shows, trigger, hidden_text: text };
+    return text;
+  }
+
+  private take(block: string): boolean {
+    const { shelf, conducted, onChange } = this.setup;
+    const { messages } = conducted.facts;
+    const fromUser = (text: string): boolean => !isToolTurn(messages) && comesFromUser(text, messages);
+    const pen = { shelf, place: placeOf(conducted), author: 'model', fromUser } as const;
+    this.scribe ??= new Scribe(pen, (row) => this.journal(row), onChange);
+    return this.scribe.take(block);
+  }
+
+  private journal(row: MemoryRow): void {
+    this.setup.conducted.journal.add({ kind: 'memory', feature: 'memory', mode: this.setup.mode, ...row });
+  }
+}

@@ -1,0 +1,111 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { type FileProblem, NOTE_LIMITS, type Note, type NoteRecord } from '../../contract/memory';
+import type { ConductedTurn } from '../conducted-turn';
+import { FileSet, namesIn, readText } from '../file-set';
+import { projectRoot } from '../guards/turn-facts';
+import { maskSecrets } from '../mask-secrets';
+import { type Hit, WordSearch } from '../word-search';
+import { noteText, readNote } from './note-file';
+import { slugOf } from './owner';
+
+/** Where a conversation takes place. `project` is empty when the client names no working directory. */
+export interface Place {
+  project: string;
+  session: string;
+}
+
+export function placeOf({ facts, session }: ConductedTurn): Place {
+  return { project: projectRoot(facts) ?? '', session: session.key };
+}
+
+/** Its message may be journaled, so it never quotes the note. */
+export class NoteRefused extends Error {}
+
+/** One owner's notes: a folder of Markdown files, which are the only record. */
+export class Shelf {
+  private readonly files = new FileSet((file) => ({ note: readNote(file), path: file.path }));
+  private readonly words = new WordSearch<Note>(({ title, tags, body }) => ({
+    name: title,
+    description: tags.join(' '),
+    body,
+  }));
+  private paths = new Map<string, string>();
+
+  constructor(
+    readonly folder: string,
+    private readonly knownSecrets: () => string[],
+    private readonly onChange: () => void,
+  ) {}
+
+  /** Newest first. */
+  read(): { notes: Note[]; problems: FileProblem[] } {
+    const names = namesIn(this.folder).filter((name) => /\.md$/i.test(name));
+    const { items, problems } = this.files.read(names.map((name) => join(this.folder, name)));
+    this.paths = new Map(items.map(({ note, path }) => [note.id, path]));
+    return { notes: items.map(({ note }) => note).sort((a, b) => b.updated_ms - a.updated_ms), problems };
+  }
+
+  active(): Note[] {
+    return this.read().notes.filter(({ status }) => status !== 'archived');
+  }
+
+  search(notes: readonly Note[], query: string): Hit<Note>[] {
+    return this.words.find(notes, query);
+  }
+
+  mask(text: string): string {
+    return maskSecrets(text, this.knownSecrets());
+  }
+
+  /** Returns its id. */
+  add(note: NoteRecord): string {
+    if (this.active().length >= NOTE_LIMITS.perOwner) {
+      throw new NoteRefused(`There are ${NOTE_LIMITS.perOwner} notes already. Archive or delete some`);
+    }
+    const masked = this.masked(note);
+    const id = `${slugOf(masked.title) || 'note'}-${randomBytes(2).toString('hex')}`;
+    const path = join(this.folder, `${id}.md`);
+    if (existsSync(path)) return this.add(note);
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    this.write(path, noteText(masked, ''));
+    return id;
+  }
+
+  /** Only new words are masked: what a person typed into the file stays as it is. */
+  change(note: Note, changes: Partial<NoteRecord>): void {
+    const path = this.pathOf(note);
+    const changed = { ...note, ...changes };
+    const reworded = (['title', 'body', 'tags'] as const).some((field) => `${changed[field]}` !== `${note[field]}`);
+    this.write(path, noteText(reworded ? this.masked(changed) : changed, readText(path)));
+  }
+
+  remove(note: Note): void {
+    rmSync(this.pathOf(note));
+    this.onChange();
+  }
+
+  private masked(note: NoteRecord): NoteRecord {
+    const title = this.mask(note.title).slice(0, NOTE_LIMITS.title);
+    return { ...note, title, body: this.mask(note.body), tags: note.tags.map((tag) => this.mask(tag)) };
+  }
+
+  private pathOf({ id }: Note): string {
+    return this.paths.get(id) ?? join(this.folder, `${id}.md`);
+  }
+
+  private write(path: string, text: string): void {
+    writeFileAtomic.sync(path, text, { mode: 0o600 });
+    this.onChange();
+  }
+}
+
+/** A project's note holds in the folders below it too. */
+export function appliesTo({ scope, project, session }: NoteRecord, place: Place): boolean {
+  if (scope === 'project') return place.project !== '' && asFolder(place.project).startsWith(asFolder(project));
+  return scope === 'user' || session === place.session;
+}
+
+const asFolder = (path: string): string => `${path}/`.replace(/[\\/]+/g, '/');

@@ -1,0 +1,55 @@
+import type { Target } from '../../backends/target';
+import { asObject, type JsonObject, parseObject } from '../../protocols/json';
+import { runtimeNote } from '../chat-request';
+import { CHARACTERS_PER_TOKEN, estimateTokens } from '../guards/tokens';
+import { readTurnFacts } from '../guards/turn-facts';
+import { ownText } from './provenance';
+
+export const WRITER_OUTPUT_TOKENS = 1024;
+
+export interface WriterRequest {
+  request: JsonObject;
+  /** An estimate. */
+  promptTokens: number;
+}
+
+/**
+ * The conversation as it was last sent, which an engine still has in its cache, then the answer and the `task`. One
+ * that exceeds the backend's limit is cut down to the end of its dialogue. Undefined when not even that fits.
+ */
+export function writerRequest(target: Target, body: Buffer, answer: string, task: string): WriterRequest | undefined {
+  const { backend, kind, model } = target;
+  const sent = parseObject(body.toString()) ?? {};
+  const facts = readTurnFacts(sent);
+  const history = [...facts.messages, ...(answer.trim() ? [{ role: 'assistant', content: answer }] : [])];
+  const asking = runtimeNote(task);
+
+  const build = (messages: JsonObject[], tools: unknown): WriterRequest => {
+    const thinkingOff = kind.dialect.effortFields({ effort: 'off', model, hasTools: Boolean(tools) });
+    const template = { ...asObject(sent.chat_template_kwargs), ...asObject(thinkingOff.chat_template_kwargs) };
+    const request = {
+      model: `${backend.id}/${model}`,
+      messages,
+      ...(tools ? { tools, tool_choice: 'none' } : {}),
+      ...thinkingOff,
+      ...(thinkingOff.chat_template_kwargs ? { chat_template_kwargs: template } : {}),
+      [kind.dialect.maxTokensField]: WRITER_OUTPUT_TOKENS,
+    };
+    return { request, promptTokens: estimateTokens(JSON.stringify([messages, tools]).length) };
+  };
+
+  const whole = build([...history, { role: 'user', content: asking }], facts.tools.size > 0 ? sent.tools : undefined);
+  if (whole.promptTokens <= backend.writer_prompt_tokens) return whole;
+
+  const dialogue = history
+    .filter((message) => (message.role === 'user' || message.role === 'assistant') && ownText(message))
+    .map((message) => `${message.role}: ${ownText(message)}`)
+    .join('\n\n');
+  // Escapes make the JSON longer than its text, so the room is found by shrinking.
+  for (let room = backend.writer_prompt_tokens * CHARACTERS_PER_TOKEN - asking.length; room > 200; room *= 0.9) {
+    const end = dialogue.slice(-room).replace(/^\p{Surrogate}/u, '');
+    const shortened = build([{ role: 'user', content: `${end}\n\n${asking}` }], undefined);
+    if (shortened.promptTokens <= backend.writer_prompt_tokens) return shortened;
+  }
+  return undefined;
+}
