@@ -1,4 +1,5 @@
 import { type Kind, LOCAL_ENGINE } from './kind';
+import { PLAIN_QUESTIONS } from './questions';
 
 export const generic: Kind = {
   ...LOCAL_ENGINE,
@@ -6,4 +7,5 @@ export const generic: Kind = {
   label: 'OpenAI-compatible',
   // Nothing is known of such a server beyond chat.
   doubtfulRoutes: ['responses', 'messages', 'count_tokens'],
+  questions: { ...PLAIN_QUESTIONS, logprobs: true, evictable: 8000 },
 };

@@ -1,6 +1,7 @@
 import type { Endpoint, TimeoutSeconds } from '../../contract/kind';
 import type { ChatDialect } from '../../protocols/translation';
 import type { OwnFigures } from './figures';
+import { PLAIN_QUESTIONS, type Questions } from './questions';
 
 /** Everything that differs between services. No code outside this folder asks which kind it has. */
 export interface Kind {
@@ -29,6 +30,8 @@ export interface Kind {
   dialect: ChatDialect;
   /** Fields that make the engine continue a final assistant message; null where it cannot. */
   continuation: Record<string, unknown> | null;
+  /** How the conductor's closed questions are asked. */
+  questions: Questions;
   /** The service has a conductor of its own, which must be told to stand down while ours acts. */
   hasOwnConductor: boolean;
   figures: OwnFigures;
@@ -71,6 +74,7 @@ export const LOCAL_ENGINE: Omit<Kind, 'id' | 'label'> = {
   isOffPeak: null,
   dialect: PLAIN_DIALECT,
   continuation: null,
+  questions: PLAIN_QUESTIONS,
   hasOwnConductor: false,
   figures: {},
 };

@@ -1,6 +1,7 @@
 import type { LoadedModel } from '../../contract/figures';
 import { asArray, asCount, asObject, asString, type JsonObject } from '../../protocols/json';
 import { type Kind, LOCAL_ENGINE, OPENAI_ROUTES } from './kind';
+import { SCHEMA_QUESTIONS } from './questions';
 
 /** Versions before 0.4 lack the route, and answer it with 200 and an error. */
 function readLoaded(page: JsonObject): LoadedModel[] | null {
@@ -32,4 +33,5 @@ export const lmstudio: Kind = {
     truncatesPrompts: true,
     howToRaiseContext: 'Load the model in LM Studio with a larger context length.',
   },
+  questions: { ...SCHEMA_QUESTIONS, evictable: 0 },
 };

@@ -1,6 +1,7 @@
 import type { LoadedModel } from '../../contract/figures';
 import { asArray, asCount, asObject, asString, type JsonObject } from '../../protocols/json';
 import { type Kind, LOCAL_ENGINE, OPENAI_ROUTES, PLAIN_DIALECT } from './kind';
+import { SCHEMA_QUESTIONS } from './questions';
 
 function readLoaded(page: JsonObject): LoadedModel[] | null {
   if (!('models' in page)) return null;
@@ -33,4 +34,5 @@ export const ollama: Kind = {
     truncatesPrompts: true,
     howToRaiseContext: 'Start Ollama with a larger `OLLAMA_CONTEXT_LENGTH`.',
   },
+  questions: { ...SCHEMA_QUESTIONS, evictable: 0 },
 };

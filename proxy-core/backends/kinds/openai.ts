@@ -1,5 +1,6 @@
 import type { ChatDialect } from '../../protocols/translation';
 import { CLOUD_API, type Kind, PLAIN_DIALECT } from './kind';
+import { SCHEMA_QUESTIONS } from './questions';
 
 const O_SERIES = /^o\d/;
 
@@ -41,4 +42,5 @@ export const openai: Kind = {
     maxCallIdLength: 40,
     refusedFields: (model) => (reasons(model) ? ['top_k', 'temperature', 'top_p', 'stop', 'logprobs'] : ['top_k']),
   },
+  questions: SCHEMA_QUESTIONS,
 };

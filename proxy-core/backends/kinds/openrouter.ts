@@ -1,4 +1,5 @@
 import { CLOUD_API, type Kind, OPENAI_ROUTES, PLAIN_DIALECT } from './kind';
+import { SCHEMA_QUESTIONS } from './questions';
 
 export const openrouter: Kind = {
   ...CLOUD_API,
@@ -14,4 +15,5 @@ export const openrouter: Kind = {
     maxCallIdLength: 40,
     effortFields: ({ effort }) => ({ reasoning: { effort: effort === 'off' ? 'none' : effort } }),
   },
+  questions: SCHEMA_QUESTIONS,
 };

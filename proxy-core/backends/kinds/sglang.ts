@@ -1,5 +1,6 @@
 import { meanMs, ratio } from './figures';
 import { CONTINUE_FINAL_MESSAGE, type Kind, LOCAL_ENGINE, PLAIN_DIALECT } from './kind';
+import { byRegex, PLAIN_QUESTIONS } from './questions';
 
 export const sglang: Kind = {
   ...LOCAL_ENGINE,
@@ -41,4 +42,5 @@ export const sglang: Kind = {
       },
     },
   },
+  questions: { ...PLAIN_QUESTIONS, constrain: byRegex, logprobs: true },
 };

@@ -1,4 +1,5 @@
 import { type Kind, LOCAL_ENGINE, OPENAI_ROUTES } from './kind';
+import { CHOICE_QUESTIONS } from './questions';
 
 export const tandemllm: Kind = {
   ...LOCAL_ENGINE,
@@ -8,4 +9,5 @@ export const tandemllm: Kind = {
   needsUsageFlag: false,
   hasOwnConductor: true,
   figures: { liveBoard: 'dashboard/parallel' },
+  questions: CHOICE_QUESTIONS,
 };

@@ -1,5 +1,6 @@
 import { meanMs, ratio } from './figures';
 import { CONTINUE_FINAL_MESSAGE, type Kind, LOCAL_ENGINE, PLAIN_DIALECT } from './kind';
+import { CHOICE_QUESTIONS } from './questions';
 
 const DRAFTS = 'vllm:spec_decode_num_drafts_total';
 const ACCEPTED = 'vllm:spec_decode_num_accepted_tokens_total';
@@ -40,4 +41,5 @@ export const vllm: Kind = {
       acceptedByPosition: { accepted: 'vllm:spec_decode_num_accepted_tokens_per_pos_total', drafts: DRAFTS },
     },
   },
+  questions: CHOICE_QUESTIONS,
 };
