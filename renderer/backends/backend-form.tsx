@@ -32,6 +32,18 @@ const PROTOCOLS = [
   { value: 'native', label: 'Native' },
   { value: 'translate', label: 'Translate' },
 ];
+const HOSTS = [
+  { value: 'auto', label: 'Auto' },
+  { value: 'same', label: 'This one' },
+  { value: 'exporter', label: 'Exporters' },
+  { value: 'off', label: 'Off' },
+];
+const HOST_HINTS = {
+  auto: 'This machine if the URL points here, and otherwise none.',
+  same: 'This machine, whatever the URL says.',
+  exporter: 'Another machine, through node_exporter and, for NVIDIA GPUs, the DCGM exporter.',
+  off: 'No machine is read.',
+};
 const TIMEOUTS = [
   ['connect', 'Connect timeout'],
   ['first_byte', 'First byte timeout'],
@@ -116,6 +128,19 @@ export function BackendForm({ config, backend }: { config: ConfigView; backend: 
           label="Ask for token counts on streams"
           hint="Turn this off only for a server that rejects stream_options. Its streams may then go unmeasured."
         />
+      </Section>
+      <Section title="Machine" description="Its CPU, memory and GPU are read only while the Parallel view is open.">
+        <SegmentedField {...bind('host')} label="Where it is read" options={HOSTS} hint={HOST_HINTS[values.host]} />
+        {values.host === 'exporter' && (
+          <>
+            <TextField {...bind('host_url', 'col-span-3')} label="node_exporter" placeholder="http://gpu-box:9100" />
+            <TextField
+              {...bind('host_dcgm_url', 'col-span-3')}
+              label="DCGM exporter"
+              placeholder="http://gpu-box:9400"
+            />
+          </>
+        )}
       </Section>
     </EditorForm>
   );
