@@ -10,6 +10,7 @@ export function readPage(
   link: Link,
   route: string,
   seconds: number,
+  post?: { json: unknown; signal: AbortSignal },
   mebibytes = 16,
 ): Promise<PageResult> {
   return new Promise((resolve) => {

@@ -4,14 +4,15 @@ import { readPage } from '../read-page';
 import type { Upstream } from '../upstream';
 import { parseSeries, type SeriesPage } from './series';
 
-const LIMITS = { seconds: 4, mebibytes: 4 };
+const PAGE_SECONDS = 4;
+const PAGE_MEBIBYTES = 4;
 
 /** The server answered, and has no such page. */
 export class PageMissing extends Error {}
 
 /** Throws an error whose message is a sentence for the user. */
 async function readText(upstream: Upstream, link: Link, route: string): Promise<string> {
-  const page = await readPage(upstream, link, route, LIMITS.seconds, LIMITS.mebibytes);
+  const page = await readPage(upstream, link, route, PAGE_SECONDS, undefined, PAGE_MEBIBYTES);
   if ('failure' in page) throw new Error(page.failure.message);
   if (page.status === 200) return page.text;
   throw new ([404, 501].includes(page.status) ? PageMissing : Error)(`${link.origin} answered ${page.status}.`);
