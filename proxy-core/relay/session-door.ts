@@ -68,7 +68,7 @@ export async function sessionDoor(
     else reply(200, {}, JSON.stringify(answer));
   } catch (error) {
     const failure = toFailure(error);
-    const wait = failure.retryAfterSeconds && { 'retry-after': failure.retryAfterSeconds };
+    const wait = failure.retryAfterSeconds && { 'retry-after': `${failure.retryAfterSeconds}` };
     reply(failure.status, { ...wait, ...(allow && failure.status === 405 && { allow }) }, errorBody('chat', failure));
   }
 }
