@@ -1,6 +1,12 @@
 // `npm run bench` runs every benchmark; `npm run bench -- relay guards` runs those named.
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   relay: () => import('./relay'),
+  peers: () => import('./peers'),
+  desktop: () => import('./desktop'),
+  crowd: () => import('./crowd'),
+  features: () => import('./features'),
+  large: () => import('./large'),
+  commands: () => import('./commands'),
   translation: () => import('./translation'),
   guards: () => import('./guards'),
   ledger: () => import('./ledger'),

@@ -9,16 +9,21 @@ export interface Call {
 export interface Timing {
   firstTokenMs: number;
   totalMs: number;
+  /** The longest wait between two reads. */
+  longestGapMs: number;
 }
 
 const TOKEN = Buffer.from(' word');
+const CODE_LINE = '  const total = items.filter((item) => item.kind === "paid").reduce(add, 0); // in micros\n';
 
-/** One streamed request. Rejects unless it succeeds and brings a token, so that a fast error cannot pass for speed. */
+/** One request. Rejects unless it succeeds and brings a token, so that a fast error cannot pass for speed. */
 export function timeCall(client: Dispatcher, { path, body, headers }: Call): Promise<Timing> {
   return new Promise((resolve, reject) => {
     const start = performance.now();
     let firstTokenMs: number | undefined;
     let status = 0;
+    let lastReadAt: number | undefined;
+    let longestGapMs = 0;
     client.dispatch(
       { method: 'POST', path, body, headers: { 'content-type': 'application/json', ...headers } },
       {
@@ -27,11 +32,14 @@ export function timeCall(client: Dispatcher, { path, body, headers }: Call): Pro
           status = code;
         },
         onResponseData(_, chunk) {
-          if (firstTokenMs === undefined && chunk.includes(TOKEN)) firstTokenMs = performance.now() - start;
+          const now = performance.now();
+          longestGapMs = Math.max(longestGapMs, now - (lastReadAt ?? now));
+          lastReadAt = now;
+          if (firstTokenMs === undefined && chunk.includes(TOKEN)) firstTokenMs = now - start;
         },
         onResponseEnd() {
           if (status === 200 && firstTokenMs !== undefined)
-            resolve({ firstTokenMs, totalMs: performance.now() - start });
+            resolve({ firstTokenMs, totalMs: performance.now() - start, longestGapMs });
           else reject(new Error(`${path} answered ${status} without a token`));
         },
         onResponseError: (_, error) => reject(error),
@@ -51,12 +59,22 @@ export async function requestsPerSecond(client: Dispatcher, call: Call, clients:
   return (ended / (performance.now() - start)) * 1000;
 }
 
+export function callOf(request: object, path = '/v1/chat/completions'): Call {
+  return { path, body: Buffer.from(JSON.stringify({ model: 'b/m', stream: true, ...request })) };
+}
+
+/** A conversation of about `bytes`, in messages of 2 KB at most, with the quotes and line breaks of source code. */
+export function chatCall(bytes: number): Call {
+  const content = CODE_LINE.repeat(Math.min(bytes - 100, 2000) / CODE_LINE.length);
+  const count = Math.max(1, Math.round(bytes / JSON.stringify(content).length));
+  return callOf({
+    messages: Array.from({ length: count }, (_, turn) => ({ role: turn % 2 ? 'assistant' : 'user', content })),
+  });
+}
+
 /** A request that the benchmark's engine answers with `frames` words, one every `gapMs`. */
-export function pacedCall(frames: number, gapMs: number, path = '/v1/chat/completions'): Call {
-  const content = `paced:${frames}x${gapMs}`;
-  const prompt =
-    path === '/v1/responses' ? { input: content } : { messages: [{ role: 'user', content }], max_tokens: 4096 };
-  return { path, body: Buffer.from(JSON.stringify({ model: 'm', stream: true, ...prompt })) };
+export function pacedCall(frames: number, gapMs: number): Call {
+  return callOf({ messages: [{ role: 'user', content: `paced:${frames}x${gapMs}` }] });
 }
 
 export function quantile(values: readonly number[], share: number): number {
@@ -64,3 +82,5 @@ export function quantile(values: readonly number[], share: number): number {
 }
 
 export const median = (values: readonly number[]): number => quantile(values, 0.5);
+
+export const rounded = (value: number): number => Number(value.toPrecision(3));

@@ -13,7 +13,7 @@ export interface Served {
   stop(): Promise<void>;
 }
 
-/** Starts a Node program, and waits for the loopback address that it prints. */
+/** Starts a Node program with no environment but `env`, and waits for the loopback address that it prints. */
 export async function serve(args: string[], env: NodeJS.ProcessEnv = {}): Promise<Served> {
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
   process.once('exit', () => child.kill());
@@ -27,32 +27,50 @@ export async function serve(args: string[], env: NodeJS.ProcessEnv = {}): Promis
   return { origin, pid: child.pid ?? 0, stop: () => stop(child) };
 }
 
-async function stop(child: ChildProcess): Promise<void> {
+export async function stop(child: ChildProcess): Promise<void> {
   if (child.exitCode === null && child.kill()) await once(child, 'exit');
 }
 
-export const startEngine = (): Promise<Served> => serve(['--import', 'tsx', 'bench/engine.ts']);
+export const startEngine = (...args: string[]): Promise<Served> =>
+  serve(['--import', 'tsx', 'bench/engine.ts', ...args]);
 
 export const startPipe = (engine: Served): Promise<Served> => serve(['bench/pipe.mjs', engine.origin]);
 
-/** The built `serve` on a throwaway data folder, with one priced backend, `b`, and the ledger on. */
-export async function startOurs(engine: Served, env: NodeJS.ProcessEnv = {}): Promise<Served> {
-  const dataDir = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
-  const served = await serve([CLI, 'serve', '--data-dir', dataDir, '--port', '0', '--no-keychain'], {
-    TANDEM_BACKENDS: 'b',
-    TANDEM_BACKEND_B_KIND: 'vllm',
-    TANDEM_BACKEND_B_URL: `${engine.origin}/v1`,
-    TANDEM_PRICE_1: 'b/m=0.3,0.03,1.2',
-    ...env,
-  });
-  return { ...served, stop: () => served.stop().then(() => rmSync(dataDir, { recursive: true })) };
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }
 
-/** The time that all of a process's threads have spent on a CPU. It reads /proc, so it needs Linux. */
+/** One priced backend, `b`. */
+export const variablesFor = (engine: Pick<Served, 'origin'>): Record<string, string> => ({
+  TANDEM_BACKENDS: 'b',
+  TANDEM_BACKEND_B_KIND: 'vllm',
+  TANDEM_BACKEND_B_URL: `${engine.origin}/v1`,
+  TANDEM_PRICE_1: 'b/m=0.3,0.03,1.2',
+});
+
+/** The built `serve` on a throwaway data folder, with the ledger on. */
+export function startOurs(
+  engine: Pick<Served, 'origin'>,
+  env: NodeJS.ProcessEnv = {},
+  dataDir = scratchFolder(),
+): Promise<Served> {
+  return serve([CLI, 'serve', '--data-dir', dataDir, '--port', '0', '--no-keychain'], {
+    ...variablesFor(engine),
+    ...env,
+  });
+}
+
+/** The time that a process and its children have spent on a CPU, in all their threads. It reads Linux's /proc. */
 export function cpuMicros({ pid }: Pick<Served, 'pid'>): number {
-  const tasks = readdirSync(`/proc/${pid}/task`);
-  const nanos = tasks.map((task) => Number.parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8'), 10));
-  return nanos.reduce((sum, each) => sum + each) / 1000;
+  let micros = 0;
+  for (const task of readdirSync(`/proc/${pid}/task`)) {
+    const read = (file: string): string => readFileSync(`/proc/${pid}/task/${task}/${file}`, 'utf8');
+    micros += Number.parseInt(read('schedstat'), 10) / 1000;
+    for (const child of read('children').match(/\d+/g) ?? []) micros += cpuMicros({ pid: Number(child) });
+  }
+  return micros;
 }
 
 export function peakMegabytes({ pid }: Pick<Served, 'pid'>): number {

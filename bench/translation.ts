@@ -1,16 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { ServedApp } from '../e2e/browser/served-app';
 import { PLAIN_DIALECT } from '../proxy-core/backends/kinds/kind';
 import { translateMessages } from '../proxy-core/protocols/messages/translate';
 import { translateResponses } from '../proxy-core/protocols/responses/translate';
 import { messagesRequest, responsesRequest } from '../proxy-core/testing/agent-requests';
 import { DONE, delta, finish, usageFrame } from '../proxy-core/testing/chat-frames';
 import { FakeEngine, type Step } from '../proxy-core/testing/fake-engine';
-
-const median = (values: number[]): number => [...values].sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-const rounded = (value: number): number => Number(value.toFixed(2));
+import { median, rounded } from './load';
+import { cpuMicros, type Served, startOurs } from './processes';
 
 function elapsedMs(work: () => unknown): number {
   const start = performance.now();
@@ -61,23 +57,17 @@ function answerSteps(framesPerWrite: number): Step[] {
   return [...writes.flat(), finish('stop'), usageFrame(10, FRAMES_PER_ANSWER), DONE];
 }
 
-/** User and system time of all the server's threads. Linux counts it in hundredths of a second. */
-function cpuMicros(app: ServedApp): number {
-  const { pid } = JSON.parse(readFileSync(join(app.dataDir, 'dash-owner.json'), 'utf8'));
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /, '').split(' ').slice(11, 13);
-  return (Number(user) + Number(system)) * 10_000;
-}
-
-async function microsPerFrame(app: ServedApp, route: (typeof ROUTES)[number], answers: number): Promise<number> {
+async function microsPerFrame(app: Served, route: (typeof ROUTES)[number], answers: number): Promise<number> {
   const before = cpuMicros(app);
   for (let answer = 0; answer < answers; answer++) {
-    const text = await (await app.post(route.path, { model: 'b/m', stream: true, ...route.fields })).text();
+    const body = JSON.stringify({ model: 'b/m', stream: true, ...route.fields });
+    const text = await (await fetch(app.origin + route.path, { method: 'POST', body })).text();
     if (!text.includes(route.ending)) throw new Error(`${route.path} did not finish: ${text.slice(-300)}`);
   }
   return (cpuMicros(app) - before) / (answers * FRAMES_PER_ANSWER);
 }
 
-async function frameCosts(app: ServedApp, engine: FakeEngine) {
+async function frameCosts(app: Served, engine: FakeEngine) {
   const rows = [];
   for (const { framesPerWrite, answers } of PACES) {
     engine.script = { steps: answerSteps(framesPerWrite) };
@@ -103,13 +93,8 @@ async function frameCosts(app: ServedApp, engine: FakeEngine) {
 export async function run(): Promise<void> {
   console.table(requestCosts());
   const engine = await FakeEngine.start({ record: false });
-  const app = new ServedApp();
-  try {
-    await app.start();
-    await app.api('POST', '/v1/config/backends', { id: 'b', kind: 'generic', url: engine.url });
-    console.table(await frameCosts(app, engine));
-  } finally {
-    await app.remove();
-    await engine.close();
-  }
+  const app = await startOurs({ origin: new URL(engine.url).origin }, { TANDEM_BACKEND_B_KIND: 'generic' });
+  console.table(await frameCosts(app, engine));
+  await app.stop();
+  await engine.close();
 }

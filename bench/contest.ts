@@ -1,0 +1,98 @@
+import { Pool } from 'undici';
+import { type Call, chatCall, median, pacedCall, quantile, requestsPerSecond, rounded, timeCall } from './load';
+import { cpuMicros, peakMegabytes, type Served } from './processes';
+
+export class Contender {
+  readonly client: Pool;
+
+  constructor(
+    readonly name: string,
+    readonly served: Served,
+    private readonly headers: Record<string, string> = {},
+  ) {
+    this.client = new Pool(served.origin);
+  }
+
+  addressed(call: Call): Call {
+    return { ...call, headers: { ...call.headers, ...this.headers } };
+  }
+
+  time(call: Call) {
+    return timeCall(this.client, this.addressed(call));
+  }
+
+  async stop(): Promise<void> {
+    await this.client.close();
+    await this.served.stop();
+  }
+}
+
+const TURN_MS = 40;
+const STREAMS = 64;
+const FRAMES = 100;
+const FRAME_GAP_MS = 20;
+
+/** Contenders take short turns, so that a change in the machine's load falls on all alike. */
+export async function inTurns<Result>(
+  contenders: readonly Contender[],
+  rounds: number,
+  measure: (contender: Contender) => Promise<Result>,
+): Promise<Result[][]> {
+  const results = contenders.map((): Result[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, contender] of contenders.entries()) results[index]?.push(await measure(contender));
+  }
+  return results;
+}
+
+/** One request at a time. The first quarter of the turns only warms up. */
+export async function firstTokenTimes(contenders: readonly Contender[], call: Call, rounds = 40): Promise<number[][]> {
+  const results = await inTurns(contenders, rounds, async (contender) => {
+    const times: number[] = [];
+    for (const start = performance.now(); performance.now() - start < TURN_MS; ) {
+      times.push((await contender.time(call)).firstTokenMs);
+    }
+    return times;
+  });
+  return results.map((turns) => turns.slice(rounds / 4).flat());
+}
+
+async function cpuPerFrame(contender: Contender): Promise<number> {
+  const before = cpuMicros(contender.served);
+  await Promise.all(Array.from({ length: STREAMS }, () => contender.time(pacedCall(FRAMES, FRAME_GAP_MS))));
+  return (cpuMicros(contender.served) - before) / (STREAMS * FRAMES);
+}
+
+/** The headline figures of each proxy, and their ratios to the first one's. */
+export async function holdContest(direct: Contender, proxies: readonly Contender[]): Promise<void> {
+  const all = [direct, ...proxies];
+  const figures = new Map<string, number[]>();
+
+  const small = chatCall(1024);
+  const rates = await inTurns(proxies, 6, (proxy) => requestsPerSecond(proxy.client, proxy.addressed(small), 16, 1000));
+  figures.set(
+    'requests a second, 16 clients',
+    rates.map((turns) => median(turns.slice(1))),
+  );
+
+  for (const [size, call] of Object.entries({ '1 KB': small, '400 KB': chatCall(400 * 1024) })) {
+    const times = await firstTokenTimes(all, call, 60);
+    for (const [name, share] of Object.entries({ median: 0.5, p99: 0.99 })) {
+      const [unproxied = 0, ...proxied] = times.map((each) => quantile(each, share));
+      figures.set(
+        `added first-token ms, ${size}, ${name}`,
+        proxied.map((ms) => ms - unproxied),
+      );
+    }
+  }
+  figures.set('CPU µs a frame', (await inTurns(proxies, 3, cpuPerFrame)).map(median));
+  figures.set(
+    'peak MB, main process',
+    proxies.map(({ served }) => peakMegabytes(served)),
+  );
+
+  const cell = (value: number, first = value): string => `${rounded(value)} (${rounded(value / first)}×)`;
+  const rowOf = (values: number[]) =>
+    Object.fromEntries(values.map((value, at) => [proxies[at]?.name, cell(value, values[0])]));
+  console.table(Object.fromEntries([...figures].map(([figure, values]) => [figure, rowOf(values)])));
+}
