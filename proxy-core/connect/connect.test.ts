@@ -146,6 +146,14 @@ describe.each(Object.entries(SAVED_AS))('a file saved with %s', (_, saved) => {
   });
 });
 
+test('mixed line endings and stray spaces in TOML stay as they are', async () => {
+  const original = 'a = 1  \r\n   \n[b]\t\nc = 2\r\nd = 3\n';
+  const home = homeWith({ [CODEX]: original });
+  await home.connect('codex');
+  await home.undo('codex');
+  expect(home.read(CODEX)).toBe(original);
+});
+
 describe('undo', () => {
   test('leaves what the user has changed or added since', async () => {
     const home = homeWith({ [CLAUDE]: '{"env": {"ANTHROPIC_BASE_URL": "https://old.test"}}' });

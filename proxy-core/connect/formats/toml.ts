@@ -19,14 +19,24 @@ export const toml: Format = {
     const format = TomlFormat.autoDetectFormat(text);
     // A provider gets a [section], as in Codex's own documentation.
     format.inlineTableStart = 2;
-    const patched = withCommentsOf(text, patch(text, document, format), format.newLine);
-    return text.trim() ? patched.trimEnd() + text.slice(text.trimEnd().length) : patched;
+    const patched = patch(text.replace(/\r?\n/g, format.newLine), document, format);
+    if (!text.trim()) return patched;
+    const ending = text.slice(text.trimEnd().length);
+    return withLinesOf(text.trimEnd() + format.newLine, patched.trimEnd() + format.newLine).trimEnd() + ending;
   },
 };
 
-/** The patcher takes the comments above a key away with it. They are the user's, so they go back in. */
-function withCommentsOf(original: string, patched: string, newline: string): string {
-  return diffArrays(original.split(newline), patched.split(newline))
-    .flatMap(({ removed, value }) => (removed ? value.filter((line) => /^\s*#/.test(line)) : value))
-    .join(newline);
+const linesOf = (text: string): string[] => text.split(/(?<=\n)/);
+
+/** The patcher evens out white space, and takes the comments above a key away with it. Both are the user's. */
+function withLinesOf(original: string, patched: string): string {
+  const lines = linesOf(original);
+  const comparator = (a: string, b: string) => a.trim() === b.trim();
+  return diffArrays([...lines], linesOf(patched), { comparator })
+    .flatMap(({ added, removed, value }) => {
+      if (added) return value;
+      const own = lines.splice(0, value.length);
+      return removed ? own.filter((line) => /^\s*#/.test(line)) : own;
+    })
+    .join('');
 }
