@@ -12,7 +12,6 @@ export function readPage(
   seconds: number,
   post?: { json: unknown; signal: AbortSignal },
   mebibytes = 16,
-  post?: { json: unknown; signal: AbortSignal },
 ): Promise<PageResult> {
   return new Promise((resolve) => {
     const { origin } = link;

@@ -6,7 +6,6 @@ import { asObject, asString, type JsonObject, parseObject } from '../../protocol
 import { deciderFailed, likeliest, type Question, type Scales, type Weighed } from './question';
 
 const HEALTH_SECONDS = 3;
-const ANSWER_MEBIBYTES = 1;
 /** A question's own deadline comes before this. */
 const LONGEST_SECONDS = 61;
 
@@ -28,10 +27,7 @@ export class DecisionService implements Scales {
     const { type, instructions } = question;
     const q = { type, instructions, criteria: criteriaOf(question) };
     const json = { state, model: this.model || undefined, questions: { q } };
-    const page = await readPage(this.upstream, this.link, 'v1/systemone', LONGEST_SECONDS, ANSWER_MEBIBYTES, {
-      json,
-      signal,
-    });
+    const page = await readPage(this.upstream, this.link, 'v1/systemone', LONGEST_SECONDS, { json, signal });
     if ('failure' in page) throw deciderFailed(page.failure.message);
     const reply = parseObject(page.text) ?? {};
     if (page.status !== 200) {
