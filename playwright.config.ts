@@ -1,12 +1,20 @@
 import { existsSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
-import { defineConfig } from '@playwright/test';
+import { defineConfig, type PlaywrightTestConfig } from '@playwright/test';
 
 /** Without one on PATH, Playwright uses the browser that `npx playwright install chromium` fetches. */
 const chromiumOnPath = (process.env.PATH ?? '')
   .split(delimiter)
   .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
   .find(existsSync);
+
+const inChromium: PlaywrightTestConfig['use'] = {
+  viewport: { width: 1280, height: 800 },
+  actionTimeout: 15_000,
+  screenshot: 'only-on-failure',
+  contextOptions: { reducedMotion: 'reduce' },
+  launchOptions: { executablePath: chromiumOnPath, args: ['--disable-gpu', '--disable-quic'] },
+};
 
 export default defineConfig({
   // The suites share fixed ports, the clipboard and the keyring.
@@ -18,19 +26,9 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 15_000 },
   projects: [
-    {
-      name: 'browser',
-      testDir: 'e2e/browser',
-      use: {
-        viewport: { width: 1280, height: 800 },
-        actionTimeout: 15_000,
-        screenshot: 'only-on-failure',
-        contextOptions: { reducedMotion: 'reduce' },
-        launchOptions: { executablePath: chromiumOnPath, args: ['--disable-gpu', '--disable-quic'] },
-      },
-    },
+    { name: 'browser', testDir: 'e2e/browser', use: inChromium },
     { name: 'desktop', testDir: 'e2e/desktop' },
     { name: 'agents', testDir: 'e2e/agents' },
-    { name: 'engine', testDir: 'e2e/engine' },
+    { name: 'engine', testDir: 'e2e/engine', use: inChromium },
   ],
 });

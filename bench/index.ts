@@ -1,5 +1,6 @@
 // `npm run bench` runs every benchmark; `npm run bench -- relay guards` runs those named.
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
+  parallel: () => import('./parallel'),
   relay: () => import('./relay'),
   peers: () => import('./peers'),
   desktop: () => import('./desktop'),
