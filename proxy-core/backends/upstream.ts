@@ -14,7 +14,8 @@ export interface UpstreamRequest {
 
 export interface UpstreamListener {
   head(status: number, headers: IncomingHttpHeaders): void;
-  data(chunk: Buffer): void;
+  /** `at` is the read's time on the monotonic clock. */
+  data(chunk: Buffer, at: number): void;
   /** Called once, unless the call was closed first. */
   end(failure?: NetworkFailure): void;
 }
@@ -53,6 +54,8 @@ export class Upstream {
 export class UpstreamCall implements Dispatcher.DispatchHandler {
   private controller: Dispatcher.DispatchController | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private timerEndsAt = Number.POSITIVE_INFINITY;
+  private quietSince = 0;
   private phase: keyof TimeoutSeconds = 'connect';
   private over = false;
 
@@ -67,28 +70,27 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
   }
 
   dispatched(): void {
-    this.startTimer();
+    this.restartClock();
   }
 
   /** The answer has begun, so silence is now held to the idle timeout. */
   expectFrames(): void {
     if (this.phase === 'idle') return;
     this.phase = 'idle';
-    this.startTimer();
+    this.restartClock();
   }
 
   /** Stops reading, and stops the clock: the silence is ours. False when there was nothing to stop. */
   pause(): boolean {
     if (this.over || this.controller?.paused) return false;
     this.controller?.pause();
-    this.startTimer();
     return true;
   }
 
   resume(): void {
     if (this.over) return;
     this.controller?.resume();
-    this.startTimer();
+    this.restartClock();
   }
 
   close(): void {
@@ -102,7 +104,7 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
     this.controller = controller;
     this.phase = 'first_byte';
     if (this.over) controller.abort(new Error('Closed by the proxy'));
-    else if (this.timer) this.startTimer();
+    else this.restartClock();
   }
 
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
@@ -111,8 +113,8 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
 
   onResponseData(_: unknown, chunk: Buffer): void {
     if (this.over) return;
-    this.timer?.refresh();
-    this.listener.data(chunk);
+    this.quietSince = performance.now();
+    this.listener.data(chunk, this.quietSince);
   }
 
   onResponseEnd(): void {
@@ -133,11 +135,24 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
     this.listener.end(failure);
   }
 
-  private startTimer(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+  private restartClock(): void {
+    this.quietSince = performance.now();
+    this.watch(this.quietSince);
+  }
+
+  /** One timer serves all three timeouts: it is moved only to ring sooner, and looks again when it rings. */
+  private watch(now: number): void {
     if (this.over || this.controller?.paused) return;
     const seconds = this.request.timeouts[this.phase];
-    this.timer = setTimeout(() => this.fail(timedOut(this.request.origin, this.phase, seconds)), seconds * 1000);
+    const leftMs = seconds * 1000 - (now - this.quietSince);
+    if (leftMs <= 0) this.fail(timedOut(this.request.origin, this.phase, seconds));
+    else if (now + leftMs < this.timerEndsAt) {
+      clearTimeout(this.timer);
+      this.timerEndsAt = now + leftMs;
+      this.timer = setTimeout(() => {
+        this.timerEndsAt = Number.POSITIVE_INFINITY;
+        this.watch(performance.now());
+      }, Math.ceil(leftMs));
+    }
   }
 }

@@ -1,16 +1,26 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { withoutKey } from '../backends/redact';
 import type { Endpoint } from '../contract/kind';
 import { ENDPOINT_FACTS } from '../protocols/endpoints';
-import type { AnswerDecoder, Frame } from '../protocols/events';
+import type { AnswerDecoder, AnswerEvent, Frame } from '../protocols/events';
 import { Refusal, readFailure } from '../protocols/failure';
-import { parseObject } from '../protocols/json';
+import { type JsonObject, parseObject } from '../protocols/json';
+import { scanMembers } from '../protocols/json-scan';
 import { readSseData, SseSplitter } from '../protocols/sse';
 
-export const MAX_FRAME_BYTES = 256 * 1024 * 1024;
+const MAX_FRAME_BYTES = 64 * 1024 * 1024;
+/** 2,048 embeddings of 3,072 numbers come to nearly 200 MiB. */
+const MAX_WHOLE_BYTES = 256 * 1024 * 1024;
+/** What a frame that is kept takes besides its bytes. */
+export const FRAME_OVERHEAD = 512;
 
+const isError = (event: AnswerEvent) => event.type === 'error';
 const refuse = (code: string, message: string): Refusal => new Refusal({ status: 502, code, message });
 
-/** Turns an upstream answer's bytes into frames. Both methods throw a `Refusal` for what cannot be an answer. */
+/**
+ * Turns an upstream answer's bytes into frames, with the backend's key taken out of any error. Both methods throw a
+ * `Refusal` for what cannot be an answer.
+ */
 export class AnswerReader {
   readonly streamed: boolean;
   private readonly decoder: AnswerDecoder;
@@ -21,8 +31,9 @@ export class AnswerReader {
   constructor(
     readonly status: number,
     readonly headers: IncomingHttpHeaders,
-    endpoint: Endpoint,
-    askedForStream: boolean,
+    private readonly endpoint: Endpoint,
+    private readonly askedForStream: boolean,
+    private readonly key: string | null = null,
   ) {
     const type = String(headers['content-type']);
     const mislabelled = askedForStream && !/json|html/.test(type);
@@ -31,13 +42,20 @@ export class AnswerReader {
   }
 
   push(chunk: Buffer): Frame[] {
-    if (this.size + this.splitter.pendingBytes > MAX_FRAME_BYTES) {
-      throw refuse('answer_too_large', 'The backend sent an answer, or a single frame, of more than 256 MiB.');
+    if (this.splitter.pendingBytes > MAX_FRAME_BYTES) {
+      throw refuse('answer_too_large', 'The backend sent a single frame of more than 64 MiB.');
     }
-    if (this.streamed) return this.splitter.push(chunk).map((bytes) => this.eventFrame(bytes));
-    this.chunks.push(chunk);
-    this.size += chunk.length;
-    return [];
+    if (this.size > MAX_WHOLE_BYTES)
+      throw refuse('answer_too_large', 'The backend sent an answer of more than 256 MiB.');
+    if (!this.streamed) {
+      this.chunks.push(chunk);
+      this.size += chunk.length;
+      return [];
+    }
+    const frames = this.splitter.push(chunk).map((bytes) => this.eventFrame(bytes));
+    // A stream that nobody asked for may have to be gathered into one answer.
+    if (!this.askedForStream) this.size += chunk.length + frames.length * FRAME_OVERHEAD;
+    return frames;
   }
 
   /** The whole of an answer that was not streamed, or what followed a stream's last blank line. */
@@ -50,23 +68,51 @@ export class AnswerReader {
     const data = readSseData(bytes);
     const done = data === '[DONE]';
     const payload = data && !done ? parseObject(data) : undefined;
-    return { bytes, payload, done, events: payload ? this.decoder.frame(payload) : [] };
+    const frame = { bytes, payload, done, events: payload ? this.decoder.frame(payload) : [] };
+    return this.key && !done && (!payload || frame.events.some(isError)) ? this.hideKey(frame) : frame;
   }
 
   private wholeFrame(bytes: Buffer): Frame {
     const { status, headers } = this;
     if (status >= 300 && status < 400) {
-      const message = `The backend redirects to ${headers.location}. Redirects are not followed; correct its URL.`;
+      const location = withoutKey(String(headers.location), this.key);
+      const message = `The backend redirects to ${location}. Redirects are not followed; correct its URL.`;
       throw refuse('upstream_redirect', message);
     }
-    const text = bytes.toString();
-    const payload = parseObject(text);
+    const payload = this.endpoint === 'embeddings' ? withoutVectors(bytes) : parseObject(bytes.toString());
     if (status >= 400) {
-      const excerpt = text.trim() && `The backend answered ${status}: ${text.trim().slice(0, 300)}`;
+      const text = bytes.toString();
+      const excerpt =
+        text.trim() && `The backend answered ${status}: ${withoutKey(text.trim(), this.key).slice(0, 300)}`;
       const failure = readFailure(payload ?? { error: excerpt }, status);
-      return { bytes, payload, done: false, events: [{ type: 'error', failure }] };
+      return this.hideKey({ bytes, payload, done: false, events: [{ type: 'error', failure }] });
     }
     if (!payload) throw refuse('invalid_answer', `The backend answered ${status} with something that is not JSON.`);
-    return { bytes, payload, done: false, events: this.decoder.whole(payload) };
+    const frame = { bytes, payload, done: false, events: this.decoder.whole(payload) };
+    return frame.events.some(isError) ? this.hideKey(frame) : frame;
   }
+
+  private hideKey(frame: Frame): Frame {
+    for (const { failure } of frame.events.filter(isError)) {
+      failure.message = withoutKey(failure.message, this.key);
+      failure.code = withoutKey(failure.code, this.key);
+    }
+    // JSON has many ways to escape a key, so it is looked for in the parsed text, and the frame written anew.
+    const text = frame.payload ? JSON.stringify(frame.payload) : frame.bytes.toString();
+    const hidden = withoutKey(text, this.key);
+    if (hidden === text) return frame;
+    if (!frame.payload) return { ...frame, bytes: Buffer.from(hidden) };
+    const eventLine = /^event:.*\r?\n/m.exec(frame.bytes.toString())?.[0] ?? '';
+    const bytes = Buffer.from(this.streamed ? `${eventLine}data: ${hidden}\n\n` : hidden);
+    return { ...frame, bytes, payload: parseObject(hidden) };
+  }
+}
+
+/** Nothing reads the vectors, and building millions of numbers would stall every other stream. */
+function withoutVectors(bytes: Buffer): JsonObject | undefined {
+  const members = scanMembers(bytes)?.filter(({ key }) => key !== 'data');
+  return (
+    members &&
+    Object.fromEntries(members.map(({ key, start, end }) => [key, JSON.parse(bytes.toString('utf8', start, end))]))
+  );
 }

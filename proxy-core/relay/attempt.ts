@@ -1,6 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { closedEarly } from '../backends/network-failure';
-import { withoutKey } from '../backends/redact';
 import type { Target } from '../backends/target';
 import type { Upstream, UpstreamCall, UpstreamListener, UpstreamRequest } from '../backends/upstream';
 import type { FrameListener } from '../conductor/port';
@@ -9,8 +8,7 @@ import type { AttemptRecord } from '../contract/ledger';
 import { isLastFrame } from '../protocols/endpoints';
 import type { Frame } from '../protocols/events';
 import { type Failure, toFailure } from '../protocols/failure';
-import { parseObject } from '../protocols/json';
-import { AnswerReader } from './answer-reader';
+import { AnswerReader, FRAME_OVERHEAD } from './answer-reader';
 import type { Exchange } from './exchange';
 import { Meter } from './meter';
 import { readRetryAfter } from './retry-policy';
@@ -19,6 +17,8 @@ import { readRetryAfter } from './retry-policy';
 const OPENING_WAIT_MS = 2000;
 /** In a pool another member can take over for as long as nothing was sent, so they are held until the heartbeat. */
 const POOL_OPENING_WAIT_MS = 190_000;
+/** A Responses stream opens by repeating its tools and instructions twice, which stays well below this. */
+const MAX_HELD_BYTES = 4 * 1024 * 1024;
 /** For a backend that has said its last word and keeps the connection open. */
 const CLOSING_WAIT_MS = 1000;
 /** A client may leave at the finish frame, just ahead of the usage. */
@@ -45,6 +45,7 @@ export class Attempt implements UpstreamListener {
   private listener: FrameListener | undefined;
   private settle: (() => void) | undefined;
   private held: Frame[] = [];
+  private heldBytes = 0;
   private sawLastFrame = false;
   private openingTimer: NodeJS.Timeout | undefined;
   private closingTimer: NodeJS.Timeout | undefined;
@@ -73,11 +74,11 @@ export class Attempt implements UpstreamListener {
   }
 
   head(status: number, headers: IncomingHttpHeaders): void {
-    this.answer = new AnswerReader(status, headers, this.endpoint, this.exchange.request?.stream === true);
+    const stream = this.exchange.request?.stream === true;
+    this.answer = new AnswerReader(status, headers, this.endpoint, stream, this.target.backend.key);
   }
 
-  data(chunk: Buffer): void {
-    const at = performance.now();
+  data(chunk: Buffer, at: number): void {
     try {
       const frames = this.answer?.push(chunk) ?? [];
       if (frames.length === 0) return;
@@ -112,9 +113,7 @@ export class Attempt implements UpstreamListener {
   private read(frame: Frame, at: number): void {
     const failedBefore = this.meter.failure !== undefined;
     for (const event of frame.events) {
-      if (event.type !== 'error') continue;
-      event.failure.retryAfterSeconds = readRetryAfter(this.answer?.headers ?? {});
-      hideKey(frame, event.failure, this.target.backend.key);
+      if (event.type === 'error') event.failure.retryAfterSeconds = readRetryAfter(this.answer?.headers ?? {});
     }
     this.meter.read(frame, at);
     if (!failedBefore && this.meter.failure && !this.delivered) this.errorFrame = frame;
@@ -130,6 +129,8 @@ export class Attempt implements UpstreamListener {
     if (this.delivered || outputFrames > 0 || (this.complete && !failure)) this.release(frames, at);
     else if (failure) this.finish('failed', failure);
     else {
+      for (const { bytes } of frames) this.heldBytes += bytes.length + FRAME_OVERHEAD;
+      if (this.heldBytes > MAX_HELD_BYTES) return this.release(frames, at);
       this.held.push(...frames);
       const wait = this.exchange.route?.members ? POOL_OPENING_WAIT_MS : OPENING_WAIT_MS;
       this.openingTimer ??= setTimeout(() => this.release([], at), wait);
@@ -174,14 +175,4 @@ export class Attempt implements UpstreamListener {
     this.settle();
     this.settle = this.listener = undefined;
   }
-}
-
-function hideKey(frame: Frame, failure: Failure, key: string | null): void {
-  failure.message = withoutKey(failure.message, key);
-  failure.code = withoutKey(failure.code, key);
-  const text = frame.bytes.toString();
-  const hidden = withoutKey(text, key);
-  if (hidden === text) return;
-  frame.bytes = Buffer.from(hidden);
-  frame.payload &&= parseObject(withoutKey(JSON.stringify(frame.payload), key));
 }

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
-import { ENDPOINT_FACTS } from '../protocols/endpoints';
+import { ENDPOINT_FACTS, isLastFrame } from '../protocols/endpoints';
 import { errorBody, errorFrames, isContextOverflow, type WireProtocol, wordedForClient } from '../protocols/errors';
 import type { Frame } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
@@ -62,7 +62,8 @@ export class Outlet {
     }
     const data = wording.frames(frames);
     if (data.length === 0) return;
-    this.send(data);
+    if (frames.some(isLastFrame)) this.sendWithEnd(data);
+    else this.send(data);
     if (frames.some(({ payload }) => payload)) this.lastDataAt = performance.now();
   }
 
@@ -110,6 +111,14 @@ export class Outlet {
   private send(data: Buffer | string): void {
     if (!this.started) this.open();
     this.exchange.arrival.reply.write(data);
+  }
+
+  /** The upstream's end nearly always comes in the same read as its last frame, and then both take one write. */
+  private sendWithEnd(data: Buffer | string): void {
+    const { reply } = this.exchange.arrival;
+    reply.cork();
+    this.send(data);
+    setImmediate(() => reply.writableEnded || reply.uncork());
   }
 
   private open(): void {

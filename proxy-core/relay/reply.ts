@@ -4,6 +4,9 @@ import type { OutgoingHttpHeaders } from 'node:http';
 export interface Reply {
   readonly headersSent: boolean;
   readonly writableNeedDrain: boolean;
+  readonly writableEnded: boolean;
+  cork(): void;
+  uncork(): void;
   writeHead(status: number, headers: OutgoingHttpHeaders): unknown;
   write(data: Buffer | string): unknown;
   end(data: Buffer | string): unknown;
@@ -22,6 +25,7 @@ export function replyWhole(reply: Reply, status: number, headers: OutgoingHttpHe
 /** Keeps the answer to a request that the app makes of itself. */
 export class KeptReply implements Reply {
   readonly writableNeedDrain = false;
+  readonly writableEnded = false;
   headersSent = false;
   text = '';
 
@@ -36,6 +40,10 @@ export class KeptReply implements Reply {
   end(data: Buffer | string): void {
     this.write(data);
   }
+
+  cork(): void {}
+
+  uncork(): void {}
 
   once(): void {}
 }
