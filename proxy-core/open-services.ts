@@ -5,6 +5,7 @@ import { KIND_INFOS } from './backends/kinds';
 import { ModelCache } from './backends/model-cache';
 import type { Target } from './backends/target';
 import { Upstream } from './backends/upstream';
+import { Collector } from './collect/collector';
 import { openConductor } from './conductor/conductor';
 import type { Startup } from './config/startup';
 import { openConfigStore } from './config/store';
@@ -68,11 +69,14 @@ export async function openServices(
   });
   onClose(() => conductor.memory.close());
   const running = new RunningRequests(() => events.changed('running'));
-  const sender = new Sender(upstream, fleet, budgets);
+  const collector = new Collector({ config, upstream, ledger, budgets, onRevised: () => events.changed('usage') });
+  onClose(() => collector.close());
+  const sender = new Sender(upstream, fleet, budgets, collector);
   const observer = new Observer(fleet, router);
   const telemetry = await openTelemetry({ config, upstream, fleet, running, observer }, startup.environment.globals);
   onClose(() => telemetry.close());
   const relay = new Relay({
+    reports: collector,
     observer,
     router,
     sender,
@@ -81,7 +85,21 @@ export async function openServices(
     conductor: conductor.enabled ? conductor : null,
     ledger: startup.verbose ? logging(ledger) : ledger,
   });
-  return { dataDir, observer, telemetry, config, ledger, fleet, conductor, relay, router, running, budgets, events };
+  return {
+    dataDir,
+    collector,
+    observer,
+    telemetry,
+    config,
+    ledger,
+    fleet,
+    conductor,
+    relay,
+    router,
+    running,
+    budgets,
+    events,
+  };
 }
 
 function lazyListPrices() {

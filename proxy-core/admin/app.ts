@@ -3,11 +3,13 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { adminRule } from './admin-rule';
+import { collectRoutes } from './collect-routes';
 import { conductorRoutes } from './conductor-routes';
 import { configRoutes } from './config-routes';
 import { connectRoutes } from './connect-routes';
 import { dashboardRoutes } from './dashboard-routes';
 import { apiError } from './errors';
+import { launchRoutes } from './launch-routes';
 import { libraryRoutes } from './library-routes';
 import { liveRoutes } from './live-routes';
 import { memoryRoutes } from './memory-routes';
@@ -34,12 +36,14 @@ export function adminApp(services: Services, { dashboardDir, ownerToken }: Admin
       return c.json({ status, version, instance, dropped_rows });
     })
     .route('/', dashboardRoutes(dashboardDir))
+    .route('/', collectRoutes(services))
     .route('/', adminRule({ config: services.config, ownerToken }))
     .route('/', liveRoutes(services))
     .route('/', setupRoutes(services))
     .route('/', usageRoutes(services))
     .route('/', telemetryRoutes(services))
     .route('/', configRoutes(services))
+    .route('/', launchRoutes(services))
     .route('/', connectRoutes(services))
     .route('/', conductorRoutes(services))
     .route('/', memoryRoutes(services))

@@ -1,4 +1,5 @@
 import type { Fleet } from '../backends/fleet';
+import type { Collector } from '../collect/collector';
 import type { TurnConductor } from '../conductor/conductor';
 import type { ConfigStore } from '../config/store';
 import type { CoreStatus } from '../contract/live';
@@ -16,6 +17,7 @@ export interface Services {
   dataDir: string;
   config: ConfigStore;
   ledger: Ledger;
+  collector: Collector;
   fleet: Fleet;
   conductor: TurnConductor;
   relay: Relay;

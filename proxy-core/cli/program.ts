@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { description, name } from '../../package.json';
 import { VERSION } from '../contract/version';
 import { registerConnect } from './connect';
+import { registerLaunch } from './launch';
 import { type CliFlags, withConfigOptions, withStartOptions } from './start-options';
 import { registerUsage } from './usage';
 
@@ -22,6 +23,7 @@ export function buildProgram(): Command {
     .description('validate the set-up and print it; calls no backend and changes nothing')
     .action(async (flags: CliFlags) => (await import('./check')).check(flags));
 
+  registerLaunch(program);
   registerConnect(program);
   registerUsage(program);
 

@@ -118,7 +118,7 @@ function describeChange(type: RecordType, id: string, old: Fields | undefined, n
   const before = (field: string) => (old ? old[field] : shape[field]?.safeParse(undefined).data) ?? null;
   return {
     action: `${type}.${next ? (isNew ? 'create' : 'update') : 'delete'}`,
-    subject: { backend: id, model: id, user: (next ?? old)?.label, rules: type, settings: type }[type],
+    subject: { backend: id, model: id, launch: id, user: (next ?? old)?.label, rules: type, settings: type }[type],
     fields: Object.keys(next ?? {}).filter((field) => !isDeepStrictEqual(before(field), next?.[field])),
   };
 }

@@ -15,6 +15,8 @@ export const RECORD_SCHEMAS = {
   user: userFieldsSchema.extend({ key_sha256: z.string(), last4: z.string(), created_ms: z.number() }),
   rules: z.object({ rules: z.array(ruleSchema.required()) }),
   settings: settingsSchema,
+  /** The latest start by `launch`, under its backend's id. */
+  launch: z.object({ pid: z.int(), started_ms: z.number() }),
 };
 
 export type RecordType = keyof typeof RECORD_SCHEMAS;
@@ -37,6 +39,7 @@ export function copyOf(records?: Records): Records {
     user: new Map(records?.user),
     rules: new Map(records?.rules),
     settings: new Map(records?.settings),
+    launch: new Map(records?.launch),
   };
 }
 

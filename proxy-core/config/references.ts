@@ -28,6 +28,7 @@ export function removeBackend(records: Records, id: string): void {
   };
   prune(records.backend);
   prune(records.model);
+  records.launch.delete(id);
   if (records.rules.has(ONLY))
     records.rules.set(ONLY, { rules: rulesOf(records).filter((rule) => isOther(rule.backend)) });
 }

@@ -39,9 +39,9 @@ export const GLOBAL_VARIABLES = z
     allowed_origins: list.pipe(z.array(syntax.origin)).describe('Web origins that may call the relay routes.'),
     otlp_endpoint: syntax.httpUrl.describe('An OTLP/HTTP collector, which then gets a trace of each request.'),
     otlp_headers: syntax.headers.describe('Headers for that collector, as `name=value,…`.'),
-    collect_token: pastedKeySchema.describe(`The engine plugin's token. ${NO_EFFECT_YET}`),
-    collect_url: syntax.httpUrl.describe(`Where the engine plugin reports. ${NO_EFFECT_YET}`),
-    collect_base: syntax.httpUrl.describe(`The proxy's address, for a launched engine. ${NO_EFFECT_YET}`),
+    collect_token: pastedKeySchema.describe("The engine plugin's token. Default: the one in `dash-collect.token`."),
+    collect_url: syntax.httpUrl.describe('The whole URL that the engine plugin reports to.'),
+    collect_base: syntax.httpUrl.describe("The proxy's address as a launched engine reaches it."),
   })
   .partial();
 

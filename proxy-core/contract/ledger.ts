@@ -42,8 +42,25 @@ export interface AttemptRecord extends TokenCounts {
   budget_micros: number;
 }
 
+/** By the request's id, or by equal token counts at the same moment. */
+export type JoinKind = 'exact' | 'approximate';
+
+/** Null until the engine's plugin has reported the request. */
+export interface PluginColumns {
+  l2_join: JoinKind | null;
+  preemptions: number | null;
+  engine_finish: string | null;
+  /** The model's logits held NaNs. */
+  corrupted: boolean | null;
+  /** The rounds of speculative decoding. */
+  blocks: number | null;
+  draft_tokens: number | null;
+  draft_accepted: number | null;
+  engine_version: string | null;
+}
+
 /** One request, refusals included. It never holds a prompt or an answer. */
-export interface LedgerRow extends TokenCounts {
+export interface LedgerRow extends TokenCounts, PluginColumns {
   /** Arrival. */
   ts_ms: number;
   request_id: string;

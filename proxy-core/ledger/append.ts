@@ -1,6 +1,6 @@
 import type { Statement } from 'better-sqlite3';
 import type { Database } from '../storage/sqlite';
-import type { BatchContent, Slice } from './batch';
+import type { BatchContent, Share, Slice } from './batch';
 import { histogramText, parseHistogram } from './histogram';
 import { SPANS } from './spans';
 import { statement } from './statements';
@@ -39,11 +39,14 @@ export function appendBatch(db: Database, { rows, shares }: BatchContent): void 
   const first = statement(db, 'SELECT coalesce(max(id), 0) + 1 FROM stored_requests').pluck().get();
   for (const row of rows) insert.run(...row);
 
-  const rollups = shares.map((share) => {
-    const slice = idOfSlice(db, share.slice);
-    statement(db, LIST_UNDER_SLICE).run({ slice, first, rows: JSON.stringify(share.rows) });
-    return { start: share.quarter, slice, tally: share.tally };
-  });
+  for (const share of shares) {
+    statement(db, LIST_UNDER_SLICE).run({ slice: idOfSlice(db, share.slice), first, rows: JSON.stringify(share.rows) });
+  }
+  appendShares(db, shares);
+}
+
+export function appendShares(db: Database, shares: Share[]): void {
+  const rollups = shares.map(({ quarter, slice, tally }) => ({ start: quarter, slice: idOfSlice(db, slice), tally }));
   const overall = rollups.map((rollup) => ({ ...rollup, slice: 0 }));
   addAtEverySpan(statement(db, ADD_TO_SLICE), rollups);
   addAtEverySpan(statement(db, ADD_TO_OVERALL), overall);

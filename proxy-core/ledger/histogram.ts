@@ -25,7 +25,7 @@ function addCount(histogram: Histogram, bucket: number, count: number): void {
 /** As "bucket,count,bucket,count". Texts joined by commas read as their sum, so `group_concat` adds histograms. */
 export function histogramText(histogram: Histogram): string | null {
   let text = '';
-  for (const [bucket, count] of histogram) text += `,${bucket},${count}`;
+  for (const [bucket, count] of histogram) if (count !== 0) text += `,${bucket},${count}`;
   return text.slice(1) || null;
 }
 

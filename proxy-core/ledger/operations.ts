@@ -1,6 +1,7 @@
 import type { Database } from '../storage/sqlite';
 import { appendBatch } from './append';
 import { exportChunk } from './export';
+import { reviseRequests } from './join';
 import { journal, journalRow, journalTotals, verdictTallies } from './journal-reads';
 import { eraseJournalTexts, labelJournal, pruneJournal, recordJournal } from './journal-writes';
 import { pruneRequests } from './prune';
@@ -28,7 +29,7 @@ export const READS = {
 };
 
 /** Each runs on the writer thread, whole or not at all. */
-export const WRITES = { appendBatch, prune, recordJournal, labelJournal, eraseJournalTexts };
+export const WRITES = { appendBatch, reviseRequests, prune, recordJournal, labelJournal, eraseJournalTexts };
 
 /** One short step of retention; true when there is more to do. */
 function prune(db: Database, retention: { now_ms: number; days: number }): boolean {

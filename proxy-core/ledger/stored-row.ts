@@ -13,6 +13,7 @@ export const COLUMNS = [
   'ttft_ms', 'decode_ms', 'decode_tps', 'total_ms', 'proxy_ms', 'queue_ms', 'prompt_ms', 'prefill_tps',
   'model_served', 'profile', 'profile_version', 'conductor_mode', 'conductor_acts', 'conductor_hidden_tokens',
   'conductor_acted', 'system_fingerprint', 'notes', 'attempts',
+  'l2_join', 'preemptions', 'engine_finish', 'corrupted', 'blocks', 'draft_tokens', 'draft_accepted', 'engine_version',
 ] as const satisfies (keyof LedgerRow)[];
 
 // biome-ignore format: a line per group of fields

@@ -37,6 +37,8 @@ export class Attempt implements UpstreamListener {
   delivered = false;
   /** How long the first output spent inside the proxy. */
   firstOutputDelay: number | undefined;
+  /** The id by which the engine's plugin will name it. */
+  tag: string | undefined;
   /** Set when the attempt has ended. */
   record: AttemptRecord | undefined;
 

@@ -1,6 +1,6 @@
 import type { Target } from '../backends/target';
 import type { Backend, Budget, ConfigSource, User } from '../contract/config';
-import type { LedgerSink } from '../contract/ledger';
+import type { LedgerRow, LedgerSink } from '../contract/ledger';
 import type { BudgetStatus, LiveEvent } from '../contract/live';
 import type { Rates } from '../contract/price';
 import type { Failure } from '../protocols/failure';
@@ -91,6 +91,16 @@ export class Budgets {
     }
     for (const limit of limitsOn(exchange, target)) {
       if (this.period(limit.period).holds(exchange.arrivedMs)) this.announceCrossing(this.statusOf(limit), micros);
+    }
+  }
+
+  /** For a cost that turned out otherwise after its row was recorded. Call it before the ledger is told. */
+  correct({ ts_ms, client_id }: LedgerRow, backendId: string, micros: number): void {
+    if (micros === 0) return;
+    for (const period of [this.period('day'), this.period('month')]) {
+      if (period.holds(ts_ms))
+        for (const account of client_id.startsWith('k:') ? [client_id, backendId] : [backendId])
+          period.add(account, micros);
     }
   }
 

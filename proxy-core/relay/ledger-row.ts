@@ -85,6 +85,15 @@ export function ledgerRowOf(exchange: Exchange, status: number, failure: Failure
     system_fingerprint: errorText(last?.meter.fingerprint),
     notes: exchange.notes,
     attempts,
+
+    l2_join: null,
+    preemptions: null,
+    engine_finish: null,
+    corrupted: null,
+    blocks: null,
+    draft_tokens: null,
+    draft_accepted: null,
+    engine_version: null,
   };
 }
 

@@ -9,11 +9,13 @@ import { ledgerRowOf } from './ledger-row';
 import { Outlet } from './outlet';
 import { KeptReply } from './reply';
 import type { RunningRequests } from './running';
+import type { PluginReports } from './tagging';
 import { Tries, type TryServices } from './tries';
 
 export interface RelayServices extends TryServices {
   ledger: LedgerSink;
   running: RunningRequests;
+  reports: PluginReports;
   /** Sees each request as it ends, and may add a note to its row. Never throws. */
   observer: { ended(exchange: Exchange, row: LedgerRow): void };
 }
@@ -48,6 +50,7 @@ export class Relay {
     const row = ledgerRowOf(exchange, outlet.status, failure);
     observer.ended(exchange, row);
     ledger.record(row);
+    this.services.reports.expect(exchange, row);
     return row;
   }
 

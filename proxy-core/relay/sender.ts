@@ -10,6 +10,7 @@ import { Attempt } from './attempt';
 import type { Budgets } from './budgets';
 import type { Exchange } from './exchange';
 import { errorText } from './ledger-row';
+import { type PluginReports, tagged } from './tagging';
 import { type Tariff, tariffOf } from './tariff';
 
 /** What is the same for every request that one try makes of its backend. */
@@ -27,6 +28,7 @@ export class Sender {
     private readonly upstream: Upstream,
     private readonly fleet: Fleet,
     private readonly budgets: Budgets,
+    private readonly reports: PluginReports,
   ) {}
 
   async send(
@@ -49,8 +51,13 @@ export class Sender {
     const attempt = new Attempt(exchange, target, endpoint, purpose);
     exchange.attempts.push(attempt);
     const { origin, timeouts } = linkTo(backend);
+    const message = tagged(exchange, attempt, { headers, body }, this.reports);
     this.count(backend.id, 1);
-    const ended = attempt.run(this.upstream, { origin, path, method: 'POST', headers, body, timeouts }, listener);
+    const ended = attempt.run(
+      this.upstream,
+      { origin, path, method: 'POST', headers: message.headers, body: message.body, timeouts },
+      listener,
+    );
     if (exchange.arrival.yields) this.yielding.set(backend.id, { exchange, ended });
     await ended;
     if (exchange.arrival.yields) this.yielding.delete(backend.id);

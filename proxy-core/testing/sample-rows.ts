@@ -58,6 +58,8 @@ export function sampleRow(fields: Partial<LedgerRow> = {}): LedgerRow {
     model_served: model, profile: null, profile_version: null,
     conductor_mode: 'off', conductor_acts: 0, conductor_hidden_tokens: null, conductor_acted: false,
     system_fingerprint: null, notes: [], attempts,
+    l2_join: null, preemptions: null, engine_finish: null, corrupted: null,
+    blocks: null, draft_tokens: null, draft_accepted: null, engine_version: null,
   };
   return Object.assign(row, fields);
 }

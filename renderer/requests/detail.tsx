@@ -88,6 +88,11 @@ function Ended({ row }: { row: LedgerRow }) {
       <Section title="Timing">
         <Facts facts={timingFacts(row)} />
       </Section>
+      {row.l2_join && (
+        <Section title="From the engine">
+          <Facts facts={engineFacts(row)} />
+        </Section>
+      )}
       <Section title="Request">
         <Facts facts={requestFacts(row)} />
       </Section>
@@ -141,6 +146,18 @@ function timingFacts(row: LedgerRow): Fact[] {
     ],
     ['Total', formatDuration(row.total_ms)],
     ['In the proxy', formatDuration(row.proxy_ms)],
+  ];
+}
+
+function engineFacts(row: LedgerRow): Fact[] {
+  const drafts = `${formatCount(row.draft_accepted)} of ${formatCount(row.draft_tokens)} tokens accepted, in ${formatCount(row.blocks)} rounds`;
+  return [
+    ['Matched', row.l2_join === 'exact' ? 'exactly, by its id' : 'approximately, by its token counts and time'],
+    ['Finish reason', row.engine_finish ?? UNKNOWN],
+    ['Preempted', row.preemptions === 0 ? 'never' : formatCount(row.preemptions)],
+    ...optional('Drafts', row.draft_tokens && drafts),
+    ...optional('Corrupted', row.corrupted && 'the logits held NaNs, so the answer may be nonsense'),
+    ...optional('Engine version', row.engine_version),
   ];
 }
 

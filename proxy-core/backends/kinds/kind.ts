@@ -1,6 +1,7 @@
 import type { Endpoint, TimeoutSeconds } from '../../contract/kind';
 import type { ChatDialect } from '../../protocols/translation';
 import type { OwnFigures } from './figures';
+import type { LaunchRecipe, PluginFacts } from './launch';
 import { PLAIN_QUESTIONS, type Questions } from './questions';
 
 /** Everything that differs between services. No code outside this folder asks which kind it has. */
@@ -34,6 +35,8 @@ export interface Kind {
   questions: Questions;
   /** The service has a conductor of its own, which must be told to stand down while ours acts. */
   hasOwnConductor: boolean;
+  launch?: LaunchRecipe;
+  plugin?: PluginFacts;
   figures: OwnFigures;
 }
 

@@ -14,6 +14,7 @@ export const llamacpp: Kind = {
   doubtfulRoutes: ['responses'],
   keyCheckRoute: '../props',
   continuation: CONTINUE_FINAL_MESSAGE,
+  launch: { command: ['llama-server'], modelFlag: '--model', flags: ['--metrics'] },
   figures: {
     version: { route: '../props', field: 'build_info' },
     howToRaiseContext: 'Start llama-server with a larger `--ctx-size`.',

@@ -14,6 +14,19 @@ export const sglang: Kind = {
       effort === 'off' ? { chat_template_kwargs: { enable_thinking: false, thinking: false } } : {},
   },
   continuation: CONTINUE_FINAL_MESSAGE,
+  launch: {
+    command: ['sglang', 'serve'],
+    modelFlag: '--model-path',
+    flags: ['--enable-metrics', '--enable-cache-report'],
+  },
+  plugin: {
+    entryPoint: { group: 'sglang.srt.plugins', name: 'tandem' },
+    idHeader: null,
+    idField: 'rid',
+    idEndpoints: ['chat', 'completions'],
+    sentId: (reported) => reported,
+    statsRoute: null,
+  },
   // Its /health is never called: on an idle server that route generates a token.
   figures: {
     version: { route: '../server_info', field: 'version' },

@@ -13,6 +13,16 @@ export const vllm: Kind = {
   // The field was renamed, and some versions read only one of its names.
   dialect: { ...PLAIN_DIALECT, reasoningFields: ['reasoning', 'reasoning_content'] },
   continuation: CONTINUE_FINAL_MESSAGE,
+  launch: { command: ['vllm', 'serve'], modelFlag: null, flags: ['--enable-prompt-tokens-details'] },
+  plugin: {
+    entryPoint: { group: 'vllm.stat_logger_plugins', name: 'tandem_stat_logger' },
+    idHeader: 'x-request-id',
+    idField: 'request_id',
+    idEndpoints: ['chat', 'completions', 'messages'],
+    // A completion's id ends in the number of its prompt.
+    sentId: (reported) => reported.replace(/^chatcmpl-(.*)$|^cmpl-(.*?)(?:-0)?$/s, '$1$2'),
+    statsRoute: '../tandem/stats',
+  },
   figures: {
     version: { route: '../version', field: 'version' },
     cachedTokensFlag: '--enable-prompt-tokens-details',

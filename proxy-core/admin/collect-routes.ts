@@ -1,0 +1,40 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { kindOf } from '../backends/kinds';
+import { batchSchema, MAX_BATCH_MEBIBYTES } from '../collect/batch';
+import { collectToken } from '../config/collect-token';
+import { sameSecret } from './admin-rule-password';
+import { readJson } from './errors';
+import type { AdminEnv, Services } from './services';
+
+/** Stands outside the admin rule: the collect token opens this route alone, and nothing else opens it. */
+export function collectRoutes({ config, collector }: Pick<Services, 'config' | 'collector'>): Hono<AdminEnv> {
+  const token = collectToken(config.startup);
+
+  const withToken = (context: Context, next: () => Promise<void>) => {
+    const bearer = /^bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
+    if (bearer && sameSecret(bearer, token)) return next();
+    const message = 'Send the collect token as a bearer: TANDEM_COLLECT_TOKEN, or the one in dash-collect.token.';
+    throw new HTTPException(401, { message });
+  };
+  const withinLimit = bodyLimit({
+    maxSize: MAX_BATCH_MEBIBYTES * 2 ** 20,
+    onError: () => {
+      throw new HTTPException(413, { message: `A batch may hold ${MAX_BATCH_MEBIBYTES} MiB at most.` });
+    },
+  });
+
+  return new Hono<AdminEnv>().post('/v1/collect/:backend', withToken, withinLimit, async (context) => {
+    const backend = config.snapshot.backends.find(({ id }) => id === context.req.param('backend'));
+    if (!backend) throw new HTTPException(404, { message: `There is no backend "${context.req.param('backend')}".` });
+    const { plugin, label } = kindOf(backend.kind);
+    if (!plugin)
+      throw new HTTPException(400, { message: `"${backend.id}" is of the kind ${label}, which has no plugin.` });
+
+    const { data: batch, error } = batchSchema.safeParse(await readJson(context));
+    if (batch) return context.json(collector.pushed(backend.id, plugin, batch));
+    const [issue] = error.issues;
+    throw new HTTPException(400, { message: `${issue?.path.join('.')}: ${issue?.message}` });
+  });
+}
