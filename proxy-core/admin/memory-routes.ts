@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { OWNER_ID } from '../conductor/memory/owner';
 import { NoteRefused, type Shelf } from '../conductor/memory/shelf';
-import { type Note, type NotesView, noteFieldsSchema } from '../contract/memory';
+import { type Note, type NotesView, noteFieldsOf, noteFieldsSchema } from '../contract/memory';
 import { readJson } from './errors';
 import type { AdminEnv, Services } from './services';
 
@@ -45,8 +45,7 @@ export function memoryRoutes({ conductor }: Pick<Services, 'conductor'>): Hono<A
       if (base_revision !== undefined && base_revision !== note.revision) {
         throw new HTTPException(409, { message: 'The note changed meanwhile. Read it again first.' });
       }
-      const { title, body, kind, scope, tags, status, project, session } = note;
-      const fields = noteFieldsSchema.parse({ title, body, kind, scope, tags, status, project, session, ...changes });
+      const fields = noteFieldsSchema.parse({ ...noteFieldsOf(note), ...changes });
       // Accepting a note, or accepting it again, settles what a model proposed for it.
       const settles = changes.status === 'accepted';
       const replaced = settles && shelf.active().find(({ id }) => id === note.replaces);

@@ -58,6 +58,10 @@ export const noteFieldsSchema = noteContentSchema
   });
 export type NoteFields = z.infer<typeof noteFieldsSchema>;
 
+export function noteFieldsOf({ title, body, kind, scope, status, tags, project, session }: NoteFields): NoteFields {
+  return { title, kind, scope, status, tags, project, session, body };
+}
+
 export interface NoteRecord extends NoteFields {
   author: (typeof NOTE_AUTHORS)[number];
   /** The accepted note that this one takes the place of, once it is accepted too. */

@@ -87,12 +87,12 @@ function factsOf(row: JournalRow): [string, ReactNode][] {
       {text}
     </Link>
   );
-  facts.push(['Model', `${row.backend}/${row.model}`]);
+  if (row.backend) facts.push(['Model', `${row.backend}/${row.model}`]);
   facts.push([
     'Client',
     [row.client_kind, row.user, row.profile && `profile ${row.profile}`].filter(Boolean).join(' · '),
   ]);
-  facts.push(['Request', link(`/requests/${row.request_id}`, row.request_id)]);
+  if (row.request_id) facts.push(['Request', link(`/requests/${row.request_id}`, row.request_id)]);
   const { session_key } = row;
   if (session_key) facts.push(['Session', link(withQuery('/conductor/journal', { session_key }), session_key)]);
   return facts;

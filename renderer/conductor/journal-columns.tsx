@@ -63,16 +63,17 @@ export function useJournalColumns(): Column<JournalRow>[] {
       header: 'Request',
       className: 'w-13',
       unlabelled: true,
-      cell: ({ request_id }) => (
-        <Link
-          href={`/requests/${request_id}`}
-          aria-label="Open the request"
-          title="Open the request"
-          className={buttonClass({ variant: 'ghost', size: 'icon' })}
-        >
-          <ArrowUpRight aria-hidden className="size-3.5" />
-        </Link>
-      ),
+      cell: ({ request_id }) =>
+        request_id && (
+          <Link
+            href={`/requests/${request_id}`}
+            aria-label="Open the request"
+            title="Open the request"
+            className={buttonClass({ variant: 'ghost', size: 'icon' })}
+          >
+            <ArrowUpRight aria-hidden className="size-3.5" />
+          </Link>
+        ),
     },
   ];
 }

@@ -1,6 +1,7 @@
 import { formatCost, formatCount, formatDuration, formatTokens, UNKNOWN } from '../../proxy-core/contract/format';
 import type { Action, ExtraRequest, JournalRow, Limit, Outcome, ShadowReason } from '../../proxy-core/contract/journal';
 import type { Tone } from '../ui/tone';
+import { aideWords } from './aide-words';
 
 // The journal's codes, in plain words.
 
@@ -48,7 +49,7 @@ export const isVerdict = ({ kind, decision }: JournalRow): boolean =>
   kind === 'monitor' && decision !== 'PASS' && decision !== 'PROMPT_TAIL_NOTE';
 
 export function headline(row: JournalRow, guardTitle: (id: string | null) => string): string {
-  if (row.kind !== 'monitor') return 'Turn';
+  if (row.kind !== 'monitor') return aideWords(row)?.headline ?? 'Turn';
   if (row.decision === 'PROMPT_TAIL_NOTE') return 'Hint after a stopped call';
   return row.outcome === 'fault' ? 'Conductor fault' : guardTitle(row.guard);
 }
@@ -57,8 +58,9 @@ export const evidence = (row: JournalRow): string =>
   row.trigger ?? `From ${row.client_kind}, as profile ${row.profile}.`;
 
 /** What was done, or would have been. */
-export function deed({ action, acted, mode }: JournalRow): string {
-  if (!action) return mode === 'shadow' ? 'Watched in shadow' : 'Watched';
+export function deed(row: JournalRow): string {
+  const { action, acted, mode } = row;
+  if (!action) return aideWords(row)?.deed ?? (mode === 'shadow' ? 'Watched in shadow' : 'Watched');
   const done = ACTIONS[action];
   return acted || action === 'none' ? done.replace(/^./, (first) => first.toUpperCase()) : `Would have ${done}`;
 }

@@ -3,6 +3,9 @@ import { Page } from '../ui/page';
 import { NavTabs } from '../ui/tabs';
 import { Compare } from './compare';
 import { Journal } from './journal';
+import { Deciders } from './library/deciders';
+import { Library } from './library/library';
+import { Memory } from './memory/memory';
 import { Monitor } from './monitor';
 import { Overview } from './overview';
 import { Problems } from './problems';
@@ -14,6 +17,9 @@ const TABS = [
   { href: '/conductor/compare', label: 'Compare' },
   { href: '/conductor/monitor', label: 'Monitor' },
   { href: '/conductor/profiles', label: 'Profiles' },
+  { href: '/conductor/memory', label: 'Memory' },
+  { href: '/conductor/library', label: 'Library' },
+  { href: '/conductor/deciders', label: 'Deciders' },
 ];
 
 export default function ConductorScreen() {
@@ -35,6 +41,9 @@ export default function ConductorScreen() {
         <Route path="/conductor/compare" component={Compare} />
         <Route path="/conductor/monitor" component={Monitor} />
         <Route path="/conductor/profiles" component={Profiles} />
+        <Route path="/conductor/memory" component={Memory} />
+        <Route path="/conductor/library" component={Library} />
+        <Route path="/conductor/deciders" component={Deciders} />
         <Route component={Overview} />
       </Switch>
     </Page>

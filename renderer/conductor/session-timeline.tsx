@@ -3,6 +3,7 @@ import { formatDateTime } from '../../proxy-core/contract/format';
 import type { JournalRow } from '../../proxy-core/contract/journal';
 import { Dot } from '../ui/badge';
 import { Button } from '../ui/button';
+import { aideWords } from './aide-words';
 import { useGuardTitle } from './api';
 import { ResultBadge } from './journal-columns';
 import { deed, evidence, headline, result } from './row-words';
@@ -18,10 +19,13 @@ interface TimelineProps {
 export function SessionTimeline({ rows, onOpen, onEarlier }: TimelineProps) {
   const guardTitle = useGuardTitle();
   const turns = new Map<string, { first: JournalRow; findings: JournalRow[] }>();
+  let requestId = '';
   for (const row of [...rows].reverse()) {
-    const turn = turns.get(row.request_id) ?? { first: row, findings: [] };
-    if (row.kind === 'monitor') turn.findings.push(row);
-    turns.set(row.request_id, turn);
+    // A visit to the library or Laya has no request, and follows the turn that called for it.
+    requestId = row.request_id || requestId;
+    const turn = turns.get(requestId) ?? { first: row, findings: [] };
+    if (row.kind === 'monitor' || aideWords(row)) turn.findings.push(row);
+    turns.set(requestId, turn);
   }
   return (
     <div className="h-full overflow-y-auto p-4">

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
-import { NOTE_AUTHORS, type Note, type NoteRecord, noteFieldsSchema } from '../../contract/memory';
+import { NOTE_AUTHORS, type Note, type NoteRecord, noteFieldsOf, noteFieldsSchema } from '../../contract/memory';
 import { asString } from '../../protocols/json';
 import type { TextFile } from '../file-set';
 import { listOf, readMarkdown, writeMarkdown } from '../markdown-file';
@@ -36,7 +36,7 @@ export function readNote({ path, text, updatedMs }: TextFile): Note {
 }
 
 export function noteText(note: NoteRecord, former: string): string {
-  const { title, kind, scope, status, tags, project, session, author, replaces, archive_reason } = note;
-  const fields = { title, kind, scope, status, tags, project, session, author, replaces, archive_reason };
-  return writeMarkdown(former, fields, note.body);
+  const { body, ...fields } = noteFieldsOf(note);
+  const { author, replaces, archive_reason } = note;
+  return writeMarkdown(former, { ...fields, author, replaces, archive_reason }, body);
 }
