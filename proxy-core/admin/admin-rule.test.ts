@@ -79,3 +79,9 @@ test('a lock-out holds one address for five minutes, and repeating one old passw
   vi.advanceTimersByTime(5 * 60_000 + 1);
   expect(check.accepts(PASSWORD, 'guesser')).toBe(true);
 });
+
+test('changing addresses buys no more than a hundred guesses', () => {
+  const check = new PasswordCheck(PASSWORD);
+  for (let guess = 0; guess < 100; guess++) check.accepts(`guess ${guess}`, `2001:db8::${guess}`);
+  expect(() => check.accepts(PASSWORD, '2001:db8::ffff')).toThrow('Too many');
+});

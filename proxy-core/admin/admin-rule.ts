@@ -16,6 +16,20 @@ const COOKIE = 'tandem_session';
 const SESSION_SECONDS = 12 * 3600;
 const NO_PASSWORD = 'The admin API serves only local callers until an admin password is set in TANDEM_ADMIN_TOKEN.';
 
+const BYTES_IN = { KiB: 1024, MiB: 1024 * 1024 };
+
+function bodyUpTo(size: number, unit: keyof typeof BYTES_IN): MiddlewareHandler {
+  const onError = () => {
+    throw new HTTPException(413, { message: `The request body is larger than ${size} ${unit}.` });
+  };
+  return bodyLimit({ maxSize: size * BYTES_IN[unit], onError });
+}
+
+/** An image, a script or a blind `fetch` on another site's page sends no Origin, but the browser says whose it is. */
+function isFromOtherPage({ req }: Context): boolean {
+  return Boolean(req.header('sec-fetch-site')?.endsWith('-site')) && req.header('sec-fetch-dest') !== 'document';
+}
+
 /** Serves `/v1/session` and guards every other admin route: 401 asks for a sign-in, and 403 means that none would help. */
 export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerToken: string }): Hono<AdminEnv> {
   const { admin_token, dashboard_login } = config.snapshot.access;
@@ -35,6 +49,7 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
   }
 
   const guard: MiddlewareHandler<AdminEnv> = (context, next) => {
+    if (isFromOtherPage(context)) throw new HTTPException(403, { message: 'Other pages may not use the admin API.' });
     const actor = identify(context);
     if (!actor && !password) throw new HTTPException(403, { message: NO_PASSWORD });
     if (!actor) throw new HTTPException(401, { message: 'Sign in, or send the admin password as a bearer token.' });
@@ -42,16 +57,9 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
     return next();
   };
 
-  const smallBody = bodyLimit({
-    maxSize: 16_384,
-    onError: () => {
-      throw new HTTPException(413, { message: 'The body is too large for a sign-in.' });
-    },
-  });
-
   return new Hono<AdminEnv>()
     .get('/v1/session', (context) => context.json(view(identify(context) !== null)))
-    .post('/v1/session', smallBody, async (context) => {
+    .post('/v1/session', bodyUpTo(16, 'KiB'), async (context) => {
       if (!password) throw new HTTPException(403, { message: NO_PASSWORD });
       const given = z.object({ password: z.string().trim() }).parse(await readJson(context));
       if (!password.accepts(given.password, context.env.caller.address)) {
@@ -68,6 +76,6 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
       deleteCookie(context, COOKIE);
       return context.json(view(identify(context) !== null));
     })
-    .use('/v1/*', guard)
+    .use('/v1/*', guard, bodyUpTo(4, 'MiB'))
     .use('/metrics', guard);
 }

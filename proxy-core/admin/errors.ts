@@ -1,9 +1,10 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { ZodError, z } from 'zod';
+import { ZodError } from 'zod';
 import { ConfigError } from '../config/errors';
 import type { ApiErrorBody } from '../contract/config-api';
+import { JsonBody } from '../protocols/json-body';
 
 const CONFIG_STATUS = { invalid_config: 422, not_found: 404, conflict: 409 } as const;
 const TYPE_BY_STATUS: Partial<Record<number, string>> = {
@@ -38,8 +39,12 @@ function firstIssue({ issues: [issue], message }: ZodError): { message: string; 
 
 /** The request's body, which must be a JSON object. */
 export async function readJson(context: Context): Promise<Record<string, unknown>> {
-  // The parser's own message quotes the body, which may hold a key.
-  const { data } = z.record(z.string(), z.unknown()).safeParse(await context.req.json().catch(() => null));
-  if (!data) throw new HTTPException(400, { message: 'The body must be a JSON object.' });
-  return data;
+  const text = await context.req.text();
+  try {
+    // For its limits, and because the message of `JSON.parse` quotes the body, which may hold a key.
+    JsonBody.parse(Buffer.from(text));
+  } catch (error) {
+    throw new HTTPException(400, { message: (error as Error).message });
+  }
+  return JSON.parse(text);
 }

@@ -2,9 +2,17 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isObject } from './json';
 import { JsonBody } from './json-body';
-import { scanMembers } from './json-scan';
 
 const spliced = (text, changes) => JsonBody.parse(Buffer.from(text)).splice(changes).toString();
+
+function isAccepted(bytes) {
+  try {
+    return Boolean(JsonBody.parse(bytes));
+  } catch (error) {
+    expect(error.failure.code).toBe('invalid_json');
+    return false;
+  }
+}
 
 function isJsonObject(bytes) {
   try {
@@ -50,7 +58,7 @@ test('accepts exactly what JSON.parse accepts', () => {
     const bytes = [...Buffer.from(text)];
     for (const [at, byte, replace] of edits)
       bytes.splice(at % (bytes.length + 1), Number(replace), ...(byte === null ? [] : [byte]));
-    expect(scanMembers(Buffer.from(bytes)) !== undefined).toBe(isJsonObject(Buffer.from(bytes)));
+    expect(isAccepted(Buffer.from(bytes))).toBe(isJsonObject(Buffer.from(bytes)));
   });
   fc.assert(agrees, { seed: 1, numRuns: 2500 });
 });
@@ -59,7 +67,7 @@ test('judges every byte at every place in a word as JSON.parse does', () => {
   for (let byte = 0; byte < 256; byte++) {
     for (const before of ['', 'a', 'é', ' !#']) {
       const bytes = Buffer.concat([Buffer.from(`{"k":"${before}`), Buffer.of(byte), Buffer.from('n!]#xxxx"}')]);
-      expect(scanMembers(bytes) !== undefined, `${byte}`).toBe(isJsonObject(bytes));
+      expect(isAccepted(bytes), `${byte}`).toBe(isJsonObject(bytes));
     }
   }
 });
@@ -68,6 +76,9 @@ test.each([
   ['', /empty/],
   ['[1]', /must be a JSON object/],
   ['{"a":1,}', /not valid JSON: .*position 7/],
+  ['{"a":"b', /unexpected end at position 7/],
+  [`{${'"model":0,'.repeat(1000)}"a":0}`, /more than 1000 fields/],
+  [`{"a":[${'{},'.repeat(2_000_000)}0]}`, /more than 2000000 values/],
   [`{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}`, /nested more than 512/],
 ])('names the cause of a refusal %#', (text, cause) => {
   expect(() => JsonBody.parse(Buffer.from(text))).toThrow(cause);

@@ -1,6 +1,7 @@
-import { Refusal } from './failure';
-import { isObject } from './json';
-import { MAX_DEPTH, type Member, scanMembers } from './json-scan';
+import { type Member, scanMembers } from './json-scan';
+
+/** Engines written in Go match keys in any letter case, where even `ſ` is an `s`. */
+const folded = (key: string): string => key.toUpperCase().toLowerCase();
 
 /** A JSON object kept as its bytes. Top-level members can be read and replaced; all else stays as it was sent. */
 export class JsonBody {
@@ -11,9 +12,7 @@ export class JsonBody {
 
   /** Throws a `Refusal` that says what is wrong. */
   static parse(bytes: Buffer): JsonBody {
-    const members = scanMembers(bytes);
-    if (!members) throw new Refusal({ status: 400, code: 'invalid_json', message: explain(bytes) });
-    return new JsonBody(bytes, members);
+    return new JsonBody(bytes, scanMembers(bytes));
   }
 
   /** A member's JSON text. Of repeated keys the last counts, as in `JSON.parse`. */
@@ -27,15 +26,24 @@ export class JsonBody {
     return raw && JSON.parse(raw.toString());
   }
 
+  /** Of these lower-case keys, the first that is repeated or spelt otherwise, so that parsers disagree on its value. */
+  ambiguous(keys: readonly string[]): string | undefined {
+    for (const member of this.members) {
+      const key = keys.find((wanted) => wanted.length === member.key.length && wanted === folded(member.key));
+      if (key && this.members.find((other) => other.key === key) !== member) return key;
+    }
+    return undefined;
+  }
+
   /**
-   * Sets members, given as JSON text under lower-case keys. Every spelling of a key is set, because engines written
-   * in Go ignore letter case, and a backend must never read another model than the one that was routed.
+   * Sets members, given as JSON text under lower-case keys. Every spelling of a key is set, because a backend must
+   * never read another model than the one that was routed.
    */
   splice(changes: Readonly<Record<string, string | Buffer>>): Buffer {
     const parts: Buffer[] = [];
     let copied = 0;
     for (const { key, start, end } of this.members) {
-      const name = key.toLowerCase();
+      const name = folded(key);
       const text = Object.hasOwn(changes, name) ? changes[name] : undefined;
       if (text === undefined) continue;
       parts.push(this.bytes.subarray(copied, start), Buffer.from(text));
@@ -53,17 +61,5 @@ export class JsonBody {
     }
     parts.push(this.bytes.subarray(insertAt));
     return Buffer.concat(parts);
-  }
-}
-
-function explain(bytes: Buffer): string {
-  if (bytes.length === 0) return 'The request body is empty; it must be a JSON object.';
-  try {
-    if (isObject(JSON.parse(bytes.toString()))) return `The request body is nested more than ${MAX_DEPTH} levels deep.`;
-    return 'The request body must be a JSON object.';
-  } catch (error) {
-    // The parser may quote the body, which must not reach the ledger.
-    const cause = (error as SyntaxError).message.replace(/, (\.\.\.)?".*/s, '');
-    return `The request body is not valid JSON${cause.startsWith('"') ? '' : `: ${cause}`}.`;
   }
 }

@@ -83,21 +83,21 @@ class Scanner {
     if (first === OPEN_OBJECT || first === OPEN_ARRAY) return this.skipContainer(at, first, depth);
     if (first === MINUS || this.isIn(DIGIT, at)) return this.skipNumber(at);
     const word = WORDS.find((candidate) => candidate.every((byte, index) => this.bytes[at + index] === byte));
-    return word ? at + word.length : INVALID;
+    return word ? at + word.length : this.unexpected(at);
   }
 
   private skipNumber(from: number): number {
     const digitsAt = this.bytes[from] === MINUS ? from + 1 : from;
     let at = this.bytes[digitsAt] === ZERO ? digitsAt + 1 : this.skipDigits(digitsAt);
-    if (at !== INVALID && this.bytes[at] === POINT) at = this.skipDigits(at + 1);
-    if (at !== INVALID && this.isIn(EXPONENT, at)) at = this.skipDigits(at + (this.isIn(SIGN, at + 1) ? 2 : 1));
+    if (this.bytes[at] === POINT) at = this.skipDigits(at + 1);
+    if (this.isIn(EXPONENT, at)) at = this.skipDigits(at + (this.isIn(SIGN, at + 1) ? 2 : 1));
     return at;
   }
 
   private skipDigits(from: number): number {
     let at = from;
     while (this.isIn(DIGIT, at)) at += 1;
-    return at > from ? at : INVALID;
+    return at > from ? at : this.unexpected(at);
   }
 
   private isIn(set: Uint8Array, at: number): boolean {

@@ -131,9 +131,11 @@ export class Attempt implements UpstreamListener {
     if (this.delivered || outputFrames > 0 || (this.complete && !failure)) this.release(frames, at);
     else if (failure) this.finish('failed', failure);
     else {
-      for (const { bytes } of frames) this.heldBytes += bytes.length + FRAME_OVERHEAD;
-      if (this.heldBytes > MAX_HELD_BYTES) return this.release(frames, at);
-      this.held.push(...frames);
+      for (const frame of frames) {
+        this.held.push(frame);
+        this.heldBytes += frame.bytes.length + FRAME_OVERHEAD;
+      }
+      if (this.heldBytes > MAX_HELD_BYTES) this.release([], at);
       const wait = this.exchange.route?.members ? POOL_OPENING_WAIT_MS : OPENING_WAIT_MS;
       this.openingTimer ??= setTimeout(() => this.release([], at), wait);
     }

@@ -1,7 +1,7 @@
 import type { Endpoint } from '../contract/kind';
 import { ENDPOINT_FACTS } from '../protocols/endpoints';
 import { Refusal } from '../protocols/failure';
-import { asCount } from '../protocols/json';
+import { asCount, isObject } from '../protocols/json';
 import { JsonBody } from '../protocols/json-body';
 
 /** The few things that the relay reads from a request's body. */
@@ -13,6 +13,10 @@ export interface ClientRequest {
 }
 
 const MAX_MODEL_LENGTH = 512;
+/** These decide what is metered and reserved, so a backend must not be able to read them otherwise than we do. */
+const METERED_FIELDS = ['stream', 'stream_options', 'n', 'max_tokens', 'max_completion_tokens', 'max_output_tokens'];
+
+const invalidField = (message: string): Refusal => new Refusal({ status: 400, code: 'invalid_field', message });
 
 export function readClientRequest(endpoint: Endpoint, bytes: Buffer): ClientRequest {
   // Windows editors put a byte order mark before a saved request.
@@ -24,5 +28,17 @@ export function readClientRequest(endpoint: Endpoint, bytes: Buffer): ClientRequ
   }
   let maxTokens: number | null = null;
   for (const field of ENDPOINT_FACTS[endpoint].maxTokensFields) maxTokens ??= asCount(body.value(field));
-  return { body, model, stream: body.value('stream') === true, maxTokens };
+  const ambiguous = body.ambiguous(METERED_FIELDS) ?? ambiguousOption(body);
+  if (ambiguous) throw invalidField(`"${ambiguous}" may be given only once, and in lower case.`);
+  // Some engines take 1 or "true" for true, and would then stream without having been asked for their usage.
+  const stream = body.value('stream') ?? false;
+  if (typeof stream !== 'boolean') throw invalidField('"stream" must be true or false.');
+  return { body, model, stream, maxTokens };
+}
+
+function ambiguousOption(body: JsonBody): string | undefined {
+  const options = body.raw('stream_options');
+  return options && isObject(body.value('stream_options'))
+    ? JsonBody.parse(options).ambiguous(['include_usage'])
+    : undefined;
 }

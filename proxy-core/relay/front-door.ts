@@ -54,7 +54,7 @@ function relayRequest(
   const { caller, refusal, corsOrigin } = admitCaller(addressOf(request), headers, config.snapshot);
   const exchange = new Exchange({ endpoint, caller, headers, reply: response, replyHeaders: corsHeaders(corsOrigin) });
   response.on('close', () => response.writableEnded || exchange.stop(CLIENT_LEFT));
-  return relay.serve(exchange, refusal ? Promise.reject(new Refusal(refusal)) : readBody(request));
+  return relay.serve(exchange, refusal ? Promise.reject(new Refusal(refusal)) : readBody(request, response, exchange));
 }
 
 async function serveOther(

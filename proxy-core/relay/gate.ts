@@ -80,7 +80,9 @@ export function admitCaller(address: string, headers: IncomingHttpHeaders, confi
     refusal ??= keyNeeded('This server needs a user key');
   }
   const name = user?.label ?? (place.local && !refusal ? 'local' : null);
-  return { caller: { user: undefined, name, clientId: clientIdOf(hash) }, refusal, corsOrigin };
+  // The ledger keeps sums for each client id for ever, so one who is turned away must not be able to invent ids.
+  const clientId = clientIdOf(refusal && !user ? '' : hash);
+  return { caller: { user: undefined, name, clientId }, refusal, corsOrigin };
 }
 
 export function keyNeeded(reason: string): Failure {

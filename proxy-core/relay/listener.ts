@@ -1,14 +1,13 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import type { RequestListener, Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { boundedServer } from './bounded-server';
 
 export interface Address {
   host: string;
   port: number;
 }
 
-// Longer than clients and reverse proxies keep an idle connection, so that they never write to one being closed.
-const KEEP_ALIVE_MS = 120_000;
 const BACKLOG = 4096;
 
 /** Where a client on this machine reaches the port. */
@@ -64,10 +63,7 @@ export class Listener {
 
   private async open({ host, port }: Address): Promise<string | null> {
     this.address = { host, port };
-    const server = createServer(
-      { keepAliveTimeout: KEEP_ALIVE_MS, keepAlive: true, keepAliveInitialDelay: 30_000 },
-      this.handler,
-    );
+    const server = boundedServer(this.handler);
     try {
       await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
     } catch (error) {

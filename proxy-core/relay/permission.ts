@@ -2,6 +2,7 @@ import type { Target } from '../backends/target';
 import type { User } from '../contract/config';
 import { matchesGlob } from '../contract/glob';
 import type { Failure } from '../protocols/failure';
+import type { JsonBody } from '../protocols/json-body';
 import { type Caller, keyNeeded } from './gate';
 
 /** A pattern may name the upstream id or the public id, with or without the backend before it, or the model's pool. */
@@ -29,4 +30,15 @@ export function forbidden(caller: Caller, target: Target): Failure | undefined {
     return { status: 404, code: 'model_disabled', message: `The model ${backend.id}/${model} is switched off.` };
   }
   return undefined;
+}
+
+/** With these a request names further models for the service itself to fall back on, as on OpenRouter. */
+const FURTHER_MODEL_FIELDS = ['models', 'fallbacks'];
+
+/** An allow-list sees only `model`, so a key that has one may name models nowhere else. */
+export function evadesAllowList({ user }: Caller, body: JsonBody): Failure | undefined {
+  const field = user?.models && FURTHER_MODEL_FIELDS.find((name) => body.raw(name));
+  if (!field) return undefined;
+  const message = `This user key is limited to certain models, so its requests cannot have "${field}".`;
+  return { status: 403, code: 'model_not_allowed', message };
 }

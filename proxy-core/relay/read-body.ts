@@ -1,9 +1,15 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable, Transform } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
-import { Refusal } from '../protocols/failure';
+import { type Failure, Refusal } from '../protocols/failure';
+import type { Exchange } from './exchange';
 
 export const MAX_BODY_BYTES = 64 * 1024 * 1024;
+/** A body is kept until its answer has ended, for retries. This bounds all of them together. */
+const MAX_KEPT_BYTES = 8 * MAX_BODY_BYTES;
+/** What a piece takes besides its bytes, which matters when a body comes a byte at a time. */
+const PIECE_OVERHEAD = 256;
+const SILENCE_MS = 30_000;
 
 const DECOMPRESSORS = new Map<string, () => Transform>([
   ['gzip', createGunzip],
@@ -11,38 +17,64 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 
-const tooLarge = () =>
-  new Refusal({ status: 413, code: 'request_too_large', message: 'The request body is larger than 64 MiB.' });
+const TOO_LARGE = { status: 413, code: 'request_too_large', message: 'The request body is larger than 64 MiB.' };
+const SILENT = { status: 408, code: 'body_timeout', message: 'No more of the request body arrived for 30 s.' };
+const NO_ROOM = {
+  status: 503,
+  code: 'too_many_bodies',
+  message: 'The requests under way hold 512 MiB together. Try again when some have ended.',
+  retryAfterSeconds: 1,
+};
+
+let keptBytes = 0;
 
 /** Rejects with a `Refusal`. What is left of a refused body is read and dropped, so that the client gets the answer. */
-export function readBody(request: IncomingMessage): Promise<Buffer> {
+export function readBody(request: IncomingMessage, response: ServerResponse, exchange?: Exchange): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
-    const encoding = request.headers['content-encoding']?.toLowerCase() ?? 'identity';
+    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw new Refusal(TOO_LARGE);
+    const encoding = request.headers['content-encoding']?.toLowerCase() || 'identity';
     const source = encoding === 'identity' ? request : decompressed(request, encoding);
     const chunks: Buffer[] = [];
     let size = 0;
+    let kept = 0;
 
-    const refuse = (refusal: Refusal): void => {
+    const release = (): void => {
+      keptBytes -= kept;
+      kept = 0;
+    };
+    const refuse = (failure: Failure): void => {
+      clearTimeout(silence);
+      release();
       source.removeAllListeners('data');
       chunks.length = 0;
       request.unpipe().resume();
       if (source !== request) source.destroy();
-      reject(refusal);
+      reject(new Refusal(failure));
     };
+    const silence = setTimeout(() => {
+      response.shouldKeepAlive = false;
+      refuse(SILENT);
+    }, SILENCE_MS);
+    if (exchange) exchange.onStop = refuse;
+    response.on('close', release);
+
     source.on('data', (chunk: Buffer) => {
+      silence.refresh();
       size += chunk.length;
-      if (size > MAX_BODY_BYTES) refuse(tooLarge());
+      kept += chunk.length + PIECE_OVERHEAD;
+      keptBytes += chunk.length + PIECE_OVERHEAD;
+      if (size > MAX_BODY_BYTES) refuse(TOO_LARGE);
+      else if (keptBytes > MAX_KEPT_BYTES) refuse(NO_ROOM);
       else chunks.push(chunk);
     });
     source.on('end', () => {
+      clearTimeout(silence);
+      if (exchange) exchange.onStop = undefined;
       const parts = chunks.splice(0);
       resolve(parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
     });
-    const unreadable = (error: Error): void => {
-      const message = `The request body could not be read: ${error.message}.`;
-      refuse(new Refusal({ status: 400, code: 'unreadable_body', message }));
-    };
+    const unreadable = ({ message }: Error): void =>
+      refuse({ status: 400, code: 'unreadable_body', message: `The request body could not be read: ${message}.` });
     for (const stream of source === request ? [request] : [request, source]) stream.on('error', unreadable);
   });
 }

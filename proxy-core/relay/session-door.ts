@@ -90,7 +90,7 @@ async function answerTo(
   if (route === LAYA_ROUTE) {
     const left = new AbortController();
     response.on('close', () => left.abort());
-    const text = new TextDecoder().decode(await readBody(request));
+    const text = new TextDecoder().decode(await readBody(request, response));
     // Parsed twice, for the first parser's plain words about what is wrong.
     JsonBody.parse(Buffer.from(text));
     return desk.ask(visitor, JSON.parse(text), left.signal);

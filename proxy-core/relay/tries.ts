@@ -10,7 +10,7 @@ import type { Caller } from './gate';
 import { Itinerary, type Stop } from './itinerary';
 import { Meter } from './meter';
 import type { Outlet } from './outlet';
-import { forbidden } from './permission';
+import { evadesAllowList, forbidden } from './permission';
 import type { Pools } from './pools';
 import { type Prepared, prepare } from './prepare';
 import type { Router } from './router';
@@ -45,7 +45,7 @@ export class Tries {
       route.members && this.services.pools.visit(request.model, route.members, caller, headers, request.body);
     const first = pool?.members[0] ?? route.target;
     exchange.route = pool ? { ...route, target: first } : route;
-    const refusal = forbidden(caller, first);
+    const refusal = forbidden(caller, first) ?? evadesAllowList(caller, request.body);
     if (refusal) return refusal;
 
     let itinerary: Itinerary | undefined;
