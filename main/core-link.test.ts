@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { StartError } from '../proxy-core/contract/start';
 import { CoreLink } from './core-link';
 
@@ -64,4 +64,13 @@ test('a first start that is refused is not tried again', async () => {
   await expect(linkTo(new StartError('bad variable'), scriptedCore('never', true)).running).rejects.toThrow(
     'bad variable',
   );
+});
+
+test('a core is told to close once, however often the user quits', async () => {
+  const core = scriptedCore('first', true);
+  const close = vi.spyOn(core, 'close');
+  const { link, running } = linkTo(core);
+  await once(link, 'connected');
+  await Promise.all([link.close(), link.close(), running]);
+  expect(close).toHaveBeenCalledOnce();
 });

@@ -21,7 +21,7 @@ interface LinkEvents {
 export class CoreLink extends EventEmitter<LinkEvents> {
   private connection: Promise<Connection>;
   private crashTimes: number[] = [];
-  private closing = false;
+  private closing?: Promise<unknown>;
 
   constructor(private readonly connect: () => Promise<Connection>) {
     super();
@@ -42,10 +42,13 @@ export class CoreLink extends EventEmitter<LinkEvents> {
     }
   }
 
+  /** Asks the core only once: a second request would end its thread in the middle of the first. */
   async close(): Promise<void> {
-    this.closing = true;
-    const connection = await this.connection.catch(() => null);
-    await connection?.close();
+    this.closing ??= this.connection.then(
+      (connection) => connection.close(),
+      () => {},
+    );
+    await this.closing;
   }
 
   /** The event stream doubles as the sign of life: however it ends, the core is taken to be gone. */

@@ -43,7 +43,7 @@ const WAYS_TO_QUIT = {
 };
 
 for (const [way, quit] of Object.entries(WAYS_TO_QUIT)) {
-  test(`a quit ${way} lets a stream end and keeps its row`, async ({ desktop, engine, launch }) => {
+  test(`a quit ${way} lets a stream end and keeps its row`, async ({ desktop, engine, launch, env }) => {
     const page = await desktop.window();
     const windowClosed = page.waitForEvent('close');
     engine.next({
@@ -53,19 +53,24 @@ for (const [way, quit] of Object.entries(WAYS_TO_QUIT)) {
     await quit(desktop);
     expect(await answer.text()).toContain(DONE);
     expect(await desktop.exited).toBe(0);
+    // The core removes this last of all.
+    expect(existsSync(join(env.TANDEM_DATA_DIR, 'dash-owner.json'))).toBe(false);
     await (await launch()).expectInTray('Today: 12 tokens · $0.02');
   });
 }
 
-test('a crashed core is restarted and says so, and the window carries on', async ({ desktop }) => {
+test('a crashed core is restarted and says so, and the window carries on', async ({ launch, engine, startEngine }) => {
+  const spare = await startEngine();
+  await spare.close();
+  const desktop = await launch({ args: ['--port', String(spare.port)] });
+  await desktop.post('/config/backends', { id: 'box', kind: 'vllm', url: engine.url });
   const page = await desktop.window('backends');
   await expect(page.getByRole('switch')).toBeChecked();
-  const before = await desktop.baseUrl();
   await desktop.electron.evaluate(() => observed.workers[0].terminate());
 
   await expect.poll(() => desktop.notices()).toEqual([expect.stringContaining('crashed and was restarted')]);
-  await expect.poll(() => desktop.baseUrl()).not.toBe(before);
-  expect((await desktop.chat()).status).toBe(200);
+  expect(await desktop.baseUrl()).toBe(spare.url);
+  expect((await desktop.chat({ model: 'box/m' })).status).toBe(200);
   await desktop.clickInTray('box');
   await expect(page.getByRole('switch')).not.toBeChecked();
 });
