@@ -70,6 +70,7 @@ async function open(options: CoreOptions, onClose: OnClose) {
       listen_error: listener.error,
       running: running.count,
       dropped_rows: ledger.droppedRows,
+      damaged_databases: services.damaged.size,
     };
   }
 

@@ -1,19 +1,17 @@
 import { LiveEvents } from './admin/live-events';
 import type { Services } from './admin/services';
 import { Fleet } from './backends/fleet';
-import { KIND_INFOS } from './backends/kinds';
 import { ModelCache } from './backends/model-cache';
 import type { Target } from './backends/target';
 import { Upstream } from './backends/upstream';
 import { Collector } from './collect/collector';
 import { openConductor } from './conductor/conductor';
 import type { Startup } from './config/startup';
-import { openConfigStore } from './config/store';
 import type { LedgerRow, LedgerSink } from './contract/ledger';
 import { listPriceOf, type PriceList } from './contract/price';
 import type { Keychain } from './contract/start';
 import { journalSink } from './ledger/journal-sink';
-import { openLedger } from './ledger/ledger';
+import { openStores } from './recovery/stores';
 import { Budgets } from './relay/budgets';
 import { Pools } from './relay/pools';
 import { Relay } from './relay/relay';
@@ -35,24 +33,20 @@ export async function openServices(
   const { dataDir } = startup;
   const events = new LiveEvents();
 
-  const config = await openConfigStore({ startup, kinds: KIND_INFOS, keychain });
-  onClose(() => config.close());
-  config.subscribe(() => events.changed('config'));
+  const stores = await openStores({
+    startup,
+    keychain,
+    prunes: true,
+    onClose,
+    changed: (topic) => events.changed(topic),
+    onLedgerRestored: () => budgets.reload(),
+  });
+  const { config, ledger } = stores;
 
   const upstream = new Upstream();
   onClose(() => upstream.close());
   const fleet = new Fleet(config, upstream, new ModelCache(dataDir), () => events.changed('config'));
   onClose(() => fleet.close());
-
-  const ledger = await openLedger({
-    path: startup.ledgerPath,
-    retentionDays: () => config.snapshot.settings.retention_days,
-    onWritten() {
-      events.changed('usage');
-      if (ledger.droppedRows > 0) events.changed('status');
-    },
-  });
-  onClose(() => ledger.close());
 
   const router = new Router(config, fleet);
   const listPrice = lazyListPrices();
@@ -86,12 +80,11 @@ export async function openServices(
     ledger: startup.verbose ? logging(ledger) : ledger,
   });
   return {
+    ...stores,
     dataDir,
     collector,
     observer,
     telemetry,
-    config,
-    ledger,
     fleet,
     conductor,
     relay,
@@ -112,7 +105,7 @@ function lazyListPrices() {
 
 function logging(ledger: LedgerSink): LedgerSink {
   return {
-    spendSince: (since) => ledger.spendSince(since),
+    spendSince: (since, until) => ledger.spendSince(since, until),
     record(row: LedgerRow) {
       const { request_id, endpoint, model, backend, status, error_type, prompt_tokens, completion_tokens, total_ms } =
         row;

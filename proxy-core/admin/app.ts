@@ -3,6 +3,7 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { adminRule } from './admin-rule';
+import { backupRoutes } from './backup-routes';
 import { collectRoutes } from './collect-routes';
 import { conductorRoutes } from './conductor-routes';
 import { configRoutes } from './config-routes';
@@ -32,8 +33,8 @@ export function adminApp(services: Services, { dashboardDir, ownerToken }: Admin
       return next();
     })
     .get('/health', (c) => {
-      const { status, version, instance, dropped_rows } = services.status();
-      return c.json({ status, version, instance, dropped_rows });
+      const { status, version, instance, dropped_rows, damaged_databases } = services.status();
+      return c.json({ status, version, instance, dropped_rows, damaged_databases });
     })
     .route('/', dashboardRoutes(dashboardDir))
     .route('/', collectRoutes(services))
@@ -45,6 +46,7 @@ export function adminApp(services: Services, { dashboardDir, ownerToken }: Admin
     .route('/', configRoutes(services))
     .route('/', launchRoutes(services))
     .route('/', connectRoutes(services))
+    .route('/', backupRoutes(services))
     .route('/', conductorRoutes(services))
     .route('/', memoryRoutes(services))
     .route('/', libraryRoutes(services))

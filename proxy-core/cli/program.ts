@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { description, name } from '../../package.json';
 import { VERSION } from '../contract/version';
+import { registerBackup } from './backup';
 import { registerConnect } from './connect';
 import { registerLaunch } from './launch';
 import { type CliFlags, withConfigOptions, withStartOptions } from './start-options';
@@ -26,6 +27,7 @@ export function buildProgram(): Command {
   registerLaunch(program);
   registerConnect(program);
   registerUsage(program);
+  registerBackup(program);
 
   const backends = program.command('backends').description('the configured backends');
   withConfigOptions(backends.command('list'))

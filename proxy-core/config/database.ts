@@ -1,12 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { AuditRow } from '../contract/config-api';
-import { openOwnDatabase } from '../storage/own-database';
+import { StartError } from '../contract/start';
+import { parseObject } from '../protocols/json';
+import { assertWhole, DamagedDatabase, sqliteCode } from '../storage/damage';
+import { type DatabaseFormat, inspectClosedFile, openOwnDatabase } from '../storage/own-database';
 import type { Database } from '../storage/sqlite';
 import { backendOf, copyOf, RECORD_SCHEMAS, RECORD_TYPES, type Records, type RecordType } from './records';
 
-const FORMAT = {
+export const CONFIG_FORMAT: DatabaseFormat = {
   name: 'the config database',
+  fileName: 'config.db',
+  mainTable: 'records',
   applicationId: 0x54_44_43_46, // "TDCF"
   migrations: [
     `CREATE TABLE records (
@@ -35,20 +40,22 @@ export class ConfigDatabase {
   private readonly db: Database;
 
   constructor(path: string) {
-    this.db = openOwnDatabase(path, FORMAT);
+    inspectClosedFile(path, CONFIG_FORMAT);
+    this.db = openEvenOnFullDisk(path);
     // Changes are rare, and one that was acknowledged must survive a power cut.
     this.db.pragma('synchronous = FULL');
     this.db.pragma('secure_delete = ON');
   }
 
   load(): Records {
+    assertWhole(this.db);
     const records = copyOf();
     const select = this.db.prepare<[], { type: RecordType; id: string; data: string }>(
       'SELECT type, id, data FROM records ORDER BY position',
     );
     for (const { type, id, data } of select.all()) {
       const ofType: Map<string, Fields> = records[type];
-      ofType.set(id, RECORD_SCHEMAS[type].parse(JSON.parse(data)));
+      ofType.set(id, this.parse(type, id, data));
     }
     return records;
   }
@@ -84,6 +91,17 @@ export class ConfigDatabase {
     this.db.close();
   }
 
+  private parse(type: RecordType, id: string, data: string): Fields {
+    const fields = parseObject(data);
+    if (!fields) throw new DamagedDatabase(this.db.name, `the record of ${type} "${id}" is garbled`);
+    const record = RECORD_SCHEMAS[type]?.safeParse(fields).data;
+    if (record) return record;
+    // New fields need no migration, so the format's number does not tell.
+    throw new StartError(
+      `${this.db.name} holds settings of ${type} "${id}" that this version does not know. If a newer Tandem Dash wrote it, update the app.`,
+    );
+  }
+
   private write(type: RecordType, id: string, old: Fields | undefined, next: Fields | undefined, actor: string): void {
     const run = (sql: string, ...values: unknown[]) => this.db.prepare(sql).run(values);
     const { action, subject, fields } = describeChange(type, id, old, next);
@@ -108,6 +126,15 @@ export class ConfigDatabase {
     // A model is edited as part of its backend, under the backend's version.
     if (type === 'model')
       run("UPDATE records SET version = ? WHERE type = 'backend' AND id = ?", version, backendOf(id));
+  }
+}
+
+function openEvenOnFullDisk(path: string): Database {
+  try {
+    return openOwnDatabase(path, CONFIG_FORMAT);
+  } catch (error) {
+    if (!/^SQLITE_(IOERR_SHM|FULL)/.test(sqliteCode(error))) throw error;
+    return openOwnDatabase(path, CONFIG_FORMAT, { exclusive: true });
   }
 }
 

@@ -38,8 +38,13 @@ export async function claimDataDir(dataDir: string): Promise<Claim> {
   const notePath = join(dataDir, NOTE_FILE);
   const identity = { instance: randomUUID(), token: randomBytes(32).toString('base64url') };
   const announce = (origin: string | null) => {
-    writeFileSync(`${notePath}.new`, JSON.stringify({ pid: process.pid, ...identity, origin }), { mode: 0o600 });
-    renameSync(`${notePath}.new`, notePath);
+    try {
+      writeFileSync(`${notePath}.new`, JSON.stringify({ pid: process.pid, ...identity, origin }), { mode: 0o600 });
+      renameSync(`${notePath}.new`, notePath);
+    } catch (error) {
+      // A full disk must not keep the relay from starting.
+      if (origin) console.error(`Other commands will not find this process: ${(error as Error).message}`);
+    }
   };
   announce(null);
   return {

@@ -2,6 +2,7 @@ import type { ConfigSnapshot, ConfigSource } from '../contract/config';
 import type { AuditRow, MasterKeySource } from '../contract/config-api';
 import type { KindInfo } from '../contract/kind';
 import { type Keychain, StartError } from '../contract/start';
+import { DamagedDatabase, damageIn } from '../storage/damage';
 import { ConfigDatabase } from './database';
 import { ConfigError } from './errors';
 import { assertLocksKept } from './locks';
@@ -34,6 +35,8 @@ export async function openConfigStore(options: StoreOptions): Promise<ConfigStor
   } catch (error) {
     database?.close();
     if (error instanceof StartError) throw error;
+    const finding = damageIn(error);
+    if (finding) throw new DamagedDatabase(configPath, finding);
     throw new StartError(`Cannot open ${configPath}: ${(error as Error).message}`, { cause: error });
   }
 }
@@ -50,15 +53,12 @@ export class ConfigStore implements ConfigSource {
   private readonly listeners = new Set<(snapshot: ConfigSnapshot) => void>();
 
   constructor(
-    private readonly database: ConfigDatabase,
+    private database: ConfigDatabase,
     { startup, kinds, keychain }: StoreOptions,
   ) {
     this.startup = startup;
     this.kinds = kinds;
-    const stored = database.load();
-    this.records = copyOf(stored);
-    applyEnvironment(this.records, startup.environment, kinds);
-    database.save(stored, this.records, 'environment');
+    this.records = this.load();
     this.snapshot = buildSnapshot(1, this.records, startup);
     this.sources = new MasterKeySources(startup.environment.globals.secrets_key, keychain, startup.keyFile);
     this.sources.onKeychainKey = (key) => this.adopt(key);
@@ -125,9 +125,51 @@ export class ConfigStore implements ConfigSource {
     return this.found.bytes;
   }
 
+  /** Takes up the file that `swap` puts in place. Its `open` throws if a start would refuse that file. */
+  async reload(swap: (open: () => void) => void): Promise<void> {
+    let { records } = this;
+    this.whileClosed(() =>
+      swap(() => {
+        this.database = new ConfigDatabase(this.startup.configPath);
+        try {
+          records = this.load();
+        } finally {
+          this.database.close();
+        }
+      }),
+    );
+    this.records = records;
+    this.publish();
+    await this.unlock();
+  }
+
+  /** Writes the configuration in use to a new file, once `moveAway` has taken the old one. */
+  rewrite(moveAway: () => void): void {
+    this.whileClosed(moveAway);
+    this.database.save(copyOf(), this.records, 'recovery');
+    this.publish();
+  }
+
   close(): void {
     this.listeners.clear();
     this.database.close();
+  }
+
+  private load(): Records {
+    const stored = this.database.load();
+    const records = copyOf(stored);
+    applyEnvironment(records, this.startup.environment, this.kinds);
+    this.database.save(stored, records, 'environment');
+    return records;
+  }
+
+  private whileClosed(work: () => void): void {
+    this.database.close();
+    try {
+      work();
+    } finally {
+      this.database = new ConfigDatabase(this.startup.configPath);
+    }
   }
 
   private neededFingerprint(): string | null {

@@ -74,6 +74,11 @@ export const formatPercent = orUnknown((fraction) => {
 });
 
 /** `1 model`, `1,200 models` */
+export function formatFileSize(bytes: number): string {
+  if (bytes < 999_500) return `${whole(bytes / 1e3)} kB`;
+  return bytes < 999_950_000 ? `${tenths(bytes / 1e6)} MB` : `${tenths(bytes / 1e9)} GB`;
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${whole(count)} ${count === 1 ? noun : nouns}`;
 }

@@ -133,5 +133,5 @@ export interface LedgerSink {
   /** Never blocks and never throws. */
   record(row: LedgerRow): void;
   /** Of requests that arrived from `since_ms` on, a local midnight. Covers just the rows recorded before the call. */
-  spendSince(since_ms: number): Promise<Spend>;
+  spendSince(since_ms: number, until_ms?: number): Promise<Spend>;
 }

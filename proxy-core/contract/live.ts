@@ -40,6 +40,8 @@ export interface CoreStatus {
   listen_error: string | null;
   running: number;
   dropped_rows: number;
+  /** How many were set aside, and wait for the user to restore a backup or decline one. */
+  damaged_databases: number;
 }
 
 /** What may have changed; a listener reads the matching route again. */

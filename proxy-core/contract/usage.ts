@@ -105,6 +105,8 @@ export interface LedgerHealth {
   trouble: string | null;
   waiting_rows: number;
   dropped_rows: number;
+  /** Why one of the ledger's threads last had to be restarted. */
+  last_crash: string | null;
   in_memory: boolean;
 }
 

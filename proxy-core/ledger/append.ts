@@ -33,8 +33,13 @@ export function defineFunctions(db: Database): void {
   db.function('compact', { deterministic: true }, (text: string | null) => text && histogramText(parseHistogram(text)));
 }
 
-/** Stores a batch's rows and adds them to the rollups. The caller's transaction keeps the two in step. */
+export function isStored(db: Database, requestId: string): boolean {
+  return statement(db, 'SELECT 1 FROM stored_requests WHERE request_id = ?').get(requestId) !== undefined;
+}
+
+/** Stores a batch's rows and adds them to the rollups, unless it has before. The caller's transaction keeps the two in step. */
 export function appendBatch(db: Database, { rows, shares }: BatchContent): void {
+  if (rows[0] && isStored(db, rows[0][1])) return;
   const insert = statement(db, INSERT_REQUEST);
   const first = statement(db, 'SELECT coalesce(max(id), 0) + 1 FROM stored_requests').pluck().get();
   for (const row of rows) insert.run(...row);

@@ -45,6 +45,13 @@ const USAGE_SCHEMA = `
 
 export const LEDGER_FORMAT: DatabaseFormat = {
   name: 'the ledger',
+  fileName: 'ledger.db',
   applicationId: 0x54444c47, // "TDLG"
-  migrations: [USAGE_SCHEMA, JOURNAL_SCHEMA],
+  migrations: [USAGE_SCHEMA + JOURNAL_SCHEMA],
+  mainTable: 'overall_rollups',
+  // The conductor's excerpts expire and can be erased, so no backup may hold on to them.
+  leaveOut: `
+    UPDATE conductor_events SET excerpt_id = NULL, hidden_text_id = NULL, digest = NULL
+    WHERE coalesce(excerpt_id, hidden_text_id, digest) IS NOT NULL;
+    DELETE FROM conductor_texts`,
 };

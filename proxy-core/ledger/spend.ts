@@ -5,10 +5,15 @@ import { historyOf, Rollups } from './rollups';
 import { quarterOf } from './spans';
 
 /** What is stored, and what still waits to be: a ledger that cannot be written must not open a budget again. */
-export function spendSince(db: Database, since_ms: number, waiting: Share[]): Spend {
+export function spendSince(db: Database, since_ms: number, until_ms: number, waiting: Share[]): Spend {
   const history = historyOf(db);
-  const stored = history ? new Rollups(db, {}).bySlice({ from_ms: since_ms, to_ms: history.to_ms }) : [];
-  const parts = [...stored, ...waiting.filter(({ quarter }) => quarter >= quarterOf(since_ms))];
+  // Rows that a wrong clock dated ahead would otherwise count against every period until then.
+  const to_ms = Math.min(history?.to_ms ?? since_ms, until_ms);
+  const stored = to_ms > since_ms ? new Rollups(db, {}).bySlice({ from_ms: since_ms, to_ms }) : [];
+  const parts = [
+    ...stored,
+    ...waiting.filter(({ quarter }) => quarter >= quarterOf(since_ms) && quarter < quarterOf(until_ms)),
+  ];
   const sumBy = (key: 'client_id' | 'backend') => {
     const sums = new Map<string, number>();
     for (const { slice, tally } of parts) {

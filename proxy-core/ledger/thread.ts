@@ -1,3 +1,4 @@
+import { getPriority, setPriority } from 'node:os';
 import { type MessagePort, Worker } from 'node:worker_threads';
 import { StartError } from '../contract/start';
 
@@ -7,6 +8,12 @@ interface Call {
   id: number;
   method: string;
   parameters: unknown[];
+}
+
+interface ThreadListener {
+  /** Hears what the worker posts unasked, which is always a string. */
+  onReport(report: string): void;
+  onCrash(cause: string): void;
 }
 
 type Methods<Api> = Record<keyof Api, (...parameters: never[]) => unknown>;
@@ -30,13 +37,14 @@ export class Thread<Api extends Methods<Api>> {
   constructor(
     private readonly script: string,
     private readonly workerData: unknown,
+    private readonly listener?: ThreadListener,
   ) {}
 
   async call<Method extends keyof Api & string>(
     method: Method,
     ...parameters: Parameters<Api[Method]>
   ): Promise<Awaited<ReturnType<Api[Method]>>> {
-    if (this.stopped) throw new Error('The ledger is closed.');
+    if (this.stopped) throw new Error('Tandem Dash is shutting down.');
     const id = ++this.lastId;
     this.worker ??= this.start();
     this.worker.postMessage({ id, method, parameters } satisfies Call);
@@ -54,9 +62,11 @@ export class Thread<Api extends Methods<Api>> {
   }
 
   private start(): Worker {
-    let cause: unknown = new Error('The ledger was closed before it could be written.');
+    let cause = new Error('Its thread ended before the work was done.');
     return new Worker(this.script, { workerData: this.workerData })
-      .on('message', ({ id, settled }: { id: number; settled: Settled }) => {
+      .on('message', (message: { id: number; settled: Settled } | string) => {
+        if (typeof message === 'string') return this.listener?.onReport(message);
+        const { id, settled } = message;
         this.waiting.get(id)?.(settled);
         this.waiting.delete(id);
       })
@@ -65,10 +75,16 @@ export class Thread<Api extends Methods<Api>> {
       })
       .on('exit', () => {
         this.worker = undefined;
+        if (!this.stopped) this.listener?.onCrash(cause.message);
         for (const settle of this.waiting.values()) settle(failed(cause));
         this.waiting.clear();
       });
   }
+}
+
+/** For a worker. On Linux a priority belongs to the thread; elsewhere it would slow the whole process. */
+export function giveWayToRelay(): void {
+  if (process.platform === 'linux') setPriority(Math.min(getPriority() + 5, 19));
 }
 
 /** The worker's side of a `Thread`. */

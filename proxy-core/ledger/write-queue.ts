@@ -1,3 +1,4 @@
+import { sqliteCode } from '../storage/damage';
 import type { Database } from '../storage/sqlite';
 import { type Job, runJob, WRITES, type Writes } from './operations';
 import { failed, type Settled } from './thread';
@@ -14,7 +15,10 @@ export class WriteQueue {
   private readonly groups: { jobs: WriteJob[]; resolve(results: Settled[]): void }[] = [];
   private retry: NodeJS.Timeout | undefined;
 
-  constructor(private readonly connect: () => Database) {}
+  constructor(
+    private readonly connect: () => Database,
+    private readonly onFault?: (error: unknown) => void,
+  ) {}
 
   get waiting(): WriteJob[] {
     return this.groups.flatMap(({ jobs }) => jobs);
@@ -40,6 +44,7 @@ export class WriteQueue {
       this.trouble = null;
     } catch (error) {
       this.trouble = error instanceof Error ? error.message : String(error);
+      this.onFault?.(error);
       this.retry = setTimeout(() => this.drain(), RETRY_MS).unref();
     }
   }
@@ -50,7 +55,7 @@ function attempt(db: Database, job: WriteJob): Settled {
   try {
     return { value: runJob(WRITES, db, job) };
   } catch (error) {
-    if (error instanceof Error && 'code' in error && STORAGE_FAULT.test(String(error.code))) throw error;
+    if (STORAGE_FAULT.test(sqliteCode(error))) throw error;
     return failed(error);
   }
 }

@@ -55,6 +55,11 @@ export class Budgets {
     await Promise.all([this.period('day').loaded, this.period('month').loaded]);
   }
 
+  /** For a ledger that was restored. */
+  reload(): void {
+    for (const period of Object.values(this.periods)) period.reload();
+  }
+
   statuses(): BudgetStatus[] {
     const { users, backends } = this.options.config.snapshot;
     return [...users.flatMap(limitOfUser), ...backends.flatMap(limitOfBackend)].map((limit) => this.statusOf(limit));

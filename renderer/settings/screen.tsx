@@ -2,6 +2,7 @@ import { useConfig } from '../api/queries';
 import { Page } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { AppSection } from './app-section';
+import { BackupsSection } from './backups-section';
 import { SecuritySection } from './security-section';
 import { ServerForm } from './server-form';
 
@@ -11,6 +12,7 @@ export default function SettingsScreen() {
       <Loaded query={useConfig()}>
         {(config) => (
           <ServerForm settings={config.settings}>
+            <BackupsSection />
             <AppSection />
             <SecuritySection keySource={config.key_source} />
           </ServerForm>

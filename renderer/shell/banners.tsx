@@ -10,6 +10,7 @@ import { NumberInput } from '../forms/number-input';
 import { Button, buttonClass } from '../ui/button';
 import { LockedBy } from '../ui/field';
 import { Notice } from '../ui/notice';
+import { DamageBanners } from './damage-banners';
 
 /** Troubles that concern every screen. They stand below it, so that nothing moves when one comes or goes. */
 export function Banners() {
@@ -29,6 +30,7 @@ export function Banners() {
       {!lost && status?.listen_error && config && (
         <PortProblem problem={status.listen_error} settings={config.settings} />
       )}
+      {!lost && Boolean(status?.damaged_databases) && <DamageBanners />}
       {!lost && locked.length > 0 && <LockedKeys backends={locked} />}
       {dropped > droppedSeen && (
         <Notice

@@ -20,6 +20,11 @@ export function LedgerNotice() {
           Totals are too low by that much.
         </Notice>
       )}
+      {health.last_crash && (
+        <Notice tone="warn" title="The ledger crashed and was restarted">
+          The cause: {health.last_crash}
+        </Notice>
+      )}
       {health.in_memory && <Notice>The ledger is switched off, so these figures last only until the app quits.</Notice>}
     </>
   );
