@@ -64,6 +64,8 @@ export interface Turn {
   send(body: Buffer, listener: FrameListener): Promise<Sent>;
   /** Takes chat frames. It drops a usage-only frame that the client did not ask for, and ends in the client's protocol. */
   write(frames: readonly Frame[]): void;
+  /** Aborts when the client leaves, or the request is cancelled. */
+  left: AbortSignal;
   /** Charged to the same user. It may be kept and used after the turn. */
   ask: Ask;
   /** The proxy's address as this client wrote it. */

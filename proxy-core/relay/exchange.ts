@@ -60,12 +60,22 @@ export class Exchange {
   /** Whatever the request is waiting for puts its way of giving up here. */
   onStop: ((reason: Failure) => void) | undefined;
 
+  private stopping: AbortController | undefined;
+
   constructor(readonly arrival: Arrival) {}
+
+  /** Made on first use, since the plain relay has no need of it. */
+  get signal(): AbortSignal {
+    this.stopping ??= new AbortController();
+    if (this.stopped) this.stopping.abort();
+    return this.stopping.signal;
+  }
 
   stop(reason: Failure): void {
     if (this.stopped) return;
     this.stopped = reason;
     this.onStop?.(reason);
+    this.stopping?.abort();
   }
 
   /** Ends early when the request is stopped. */

@@ -128,6 +128,7 @@ export class Tries {
         for (const frame of frames) written.read(frame, 0);
         this.outlet.write(frames);
       },
+      left: exchange.signal,
       ask: this.relay.askAs(caller),
       origin: `${headers['x-forwarded-proto'] === 'https' ? 'https' : 'http'}://${headers.host}`,
       busy: this.services.sender.loadOf(target.backend.id),
