@@ -47,6 +47,13 @@ export function trayMenu(state: TrayState, actions: TrayActions): Item[] {
     ...backends,
     SEPARATOR,
     { label: 'Copy base URL', enabled: !status.listen_error, click: () => actions.copy(status.base_url) },
+    ...openAndQuit(actions),
+  ];
+}
+
+/** All that the menu has until the core has answered. */
+export function openAndQuit(actions: TrayActions): Item[] {
+  return [
     { label: 'Open Tandem Dash', click: () => actions.open() },
     { label: 'Quit', click: () => actions.quit() },
   ];

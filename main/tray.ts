@@ -8,7 +8,7 @@ import type { CoreLink } from './core-link';
 import { trayIcon } from './icons';
 import { notify } from './notify';
 import { TrayFeed } from './tray-feed';
-import { type TrayActions, trayMenu } from './tray-menu';
+import { openAndQuit, type TrayActions, trayMenu } from './tray-menu';
 import { addressLine, type Mood, moodOf, nameOf, type TrayState, todayLine } from './tray-summary';
 import { showWindow } from './window';
 
@@ -29,6 +29,7 @@ export class AppTray {
   };
 
   constructor(private readonly link: CoreLink) {
+    this.tray.setContextMenu(Menu.buildFromTemplate(openAndQuit(this.actions)));
     const feed = new TrayFeed(link.api, (state) => this.show(state));
     link.on('connected', () => feed.refresh());
     link.on('live', (event) => event.type === 'changed' && feed.changed(event.topic));

@@ -57,6 +57,7 @@ export class DesktopApp {
 
   /** Goes down the submenus by the start of each label, and clicks the last. */
   async clickInTray(...path: string[]): Promise<void> {
+    await expect.poll(async () => (await this.tray()).join('\n')).toContain(path[0]);
     await this.electron.evaluate((_electron, starts) => {
       let item = { submenu: observed.menu };
       for (const start of starts) item = item.submenu.items.find(({ label }) => label.startsWith(start));
