@@ -52,6 +52,18 @@ export function scanMembers(bytes: Buffer): Member[] {
   return scanner.members;
 }
 
+/** Where each item of a valid JSON array lies. */
+export function scanItems(bytes: Buffer): Omit<Member, 'key'>[] {
+  const scanner = new Scanner(bytes);
+  const items = [];
+  for (let start = scanner.skipSpace(1); start < bytes.length - 1; ) {
+    const end = scanner.skipValue(start, 1);
+    items.push({ start, end });
+    start = scanner.skipSpace(scanner.skipSpace(end) + 1);
+  }
+  return items;
+}
+
 function refuse(fault: string): never {
   throw new Refusal({ status: 400, code: 'invalid_json', message: `The request body ${fault}.` });
 }
