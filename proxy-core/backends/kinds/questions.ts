@@ -4,6 +4,8 @@ export interface Questions {
   /** The fields that hold an answer to one of the choices. With a `response_format`, it comes as `{"choice":…}`. */
   constrain: Constrain;
   logprobs: boolean;
+  /** Whether every model takes a temperature of 0, apart from those whose dialect refuses the field. */
+  greedy: boolean;
   /**
    * An engine with one slot keeps one prompt in its cache, and a question replaces it. This is the longest
    * conversation, in characters, that may be put at that risk.
@@ -28,6 +30,7 @@ const bySchema: Constrain = (choices) => {
 export const PLAIN_QUESTIONS: Questions = {
   constrain: () => ({}),
   logprobs: false,
+  greedy: true,
   evictable: Number.POSITIVE_INFINITY,
 };
 export const SCHEMA_QUESTIONS: Questions = { ...PLAIN_QUESTIONS, constrain: bySchema };
