@@ -43,7 +43,7 @@ export async function openServices(
   });
   const { config, ledger } = stores;
 
-  const upstream = new Upstream();
+  const upstream = new Upstream(startup.network);
   onClose(() => upstream.close());
   const fleet = new Fleet(config, upstream, new ModelCache(dataDir), () => events.changed('config'));
   onClose(() => fleet.close());

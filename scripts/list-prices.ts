@@ -11,22 +11,27 @@ const KINDS = ['openai', 'anthropic', 'deepseek', 'openrouter'];
 const PEAK_HOUR = '02';
 const OFFPEAK_HOURS = ['05', '12', '20'];
 const NOTE =
-  'List prices in USD per million tokens, from @pydantic/genai-prices (MIT). Surcharges for long prompts, one-hour ' +
-  "cache writes, audio, images and web searches are left out. Check the provider's page before you bill anyone.";
+  'List prices in USD per million tokens, from @pydantic/genai-prices (MIT). Service tiers, ' +
+  "audio, images and web searches are left out. Check the provider's page before you bill anyone.";
 
 const asOf = z.iso.date('Give the date of the prices as YYYY-MM-DD').parse(process.argv[2]);
 
-function ratesAt(kind: string, model: ModelInfo, hour: string): Rates {
+function pricesAt(kind: string, model: ModelInfo, hour: string): ModelPrice {
   const provider = { id: kind, name: kind, api_pattern: '', models: [{ ...model, match: { equals: model.id } }] };
   const timestamp = new Date(`${asOf}T${hour}:00:00Z`);
-  const prices: ModelPrice = calcPrice({}, model.id, { provider, timestamp })?.model_price ?? {};
-  const base = (price: ModelPrice['input_mtok']) => (typeof price === 'object' ? price.base : (price ?? null));
+  return calcPrice({}, model.id, { provider, timestamp })?.model_price ?? {};
+}
+
+function ratesAt(kind: string, model: ModelInfo, hour: string, longPrompt = false): Rates {
+  const prices = pricesAt(kind, model, hour);
+  const rate = (price: ModelPrice['input_mtok']) =>
+    typeof price === 'object' ? (longPrompt && price.tiers[0]?.price) || price.base : (price ?? null);
   const free = model.id.endsWith(':free') ? 0 : null;
   return {
-    input: base(prices.input_mtok) ?? free,
-    cached_input: base(prices.cache_read_mtok),
-    cache_write: base(prices.cache_write_mtok),
-    output: base(prices.output_mtok) ?? (model.id.includes('embedding') ? 0 : free),
+    input: rate(prices.input_mtok) ?? free,
+    cached_input: rate(prices.cache_read_mtok),
+    cache_write: rate(prices.cache_write_mtok),
+    output: rate(prices.output_mtok) ?? (model.id.includes('embedding') ? 0 : free),
   };
 }
 
@@ -35,7 +40,10 @@ function priceOf(kind: string, model: ModelInfo): Price | null {
   if (peak.input === null || peak.output === null) return null;
   const quiet = OFFPEAK_HOURS.map((hour) => ratesAt(kind, model, hour));
   const offpeak = kind === 'deepseek' && quiet.every(({ input }) => input !== peak.input) ? quiet[0] : null;
-  return { ...peak, currency: 'USD', offpeak: offpeak ?? null };
+  const { input_mtok } = pricesAt(kind, model, PEAK_HOUR);
+  const above_tokens = typeof input_mtok === 'object' && input_mtok.tiers[0]?.start;
+  const long_prompt = above_tokens ? { above_tokens, ...ratesAt(kind, model, PEAK_HOUR, true) } : undefined;
+  return { ...peak, currency: 'USD', offpeak: offpeak ?? null, long_prompt };
 }
 
 function namesIn(match: MatchLogic): string[] {

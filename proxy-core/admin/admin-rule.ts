@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
 import { LRUCache } from 'lru-cache';
@@ -14,16 +13,8 @@ import type { AdminEnv } from './services';
 
 const COOKIE = 'tandem_session';
 const SESSION_SECONDS = 12 * 3600;
+const SIGN_IN_KIB = 16;
 const NO_PASSWORD = 'The admin API serves only local callers until an admin password is set in TANDEM_ADMIN_TOKEN.';
-
-const BYTES_IN = { KiB: 1024, MiB: 1024 * 1024 };
-
-function bodyUpTo(size: number, unit: keyof typeof BYTES_IN): MiddlewareHandler {
-  const onError = () => {
-    throw new HTTPException(413, { message: `The request body is larger than ${size} ${unit}.` });
-  };
-  return bodyLimit({ maxSize: size * BYTES_IN[unit], onError });
-}
 
 /** An image, a script or a blind `fetch` on another site's page sends no Origin, but the browser says whose it is. */
 function isFromOtherPage({ req }: Context): boolean {
@@ -59,9 +50,9 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
 
   return new Hono<AdminEnv>()
     .get('/v1/session', (context) => context.json(view(identify(context) !== null)))
-    .post('/v1/session', bodyUpTo(16, 'KiB'), async (context) => {
+    .post('/v1/session', async (context) => {
       if (!password) throw new HTTPException(403, { message: NO_PASSWORD });
-      const given = z.object({ password: z.string().trim() }).parse(await readJson(context));
+      const given = z.object({ password: z.string().trim() }).parse(await readJson(context, SIGN_IN_KIB));
       if (!password.accepts(given.password, context.env.caller.address)) {
         throw new HTTPException(401, { message: 'That is not the admin password.' });
       }
@@ -76,6 +67,6 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
       deleteCookie(context, COOKIE);
       return context.json(view(identify(context) !== null));
     })
-    .use('/v1/*', guard, bodyUpTo(4, 'MiB'))
+    .use('/v1/*', guard)
     .use('/metrics', guard);
 }

@@ -1,5 +1,4 @@
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { kindOf } from '../backends/kinds';
 import { batchSchema, MAX_BATCH_MEBIBYTES } from '../collect/batch';
@@ -18,21 +17,15 @@ export function collectRoutes({ config, collector }: Pick<Services, 'config' | '
     const message = 'Send the collect token as a bearer: TANDEM_COLLECT_TOKEN, or the one in dash-collect.token.';
     throw new HTTPException(401, { message });
   };
-  const withinLimit = bodyLimit({
-    maxSize: MAX_BATCH_MEBIBYTES * 2 ** 20,
-    onError: () => {
-      throw new HTTPException(413, { message: `A batch may hold ${MAX_BATCH_MEBIBYTES} MiB at most.` });
-    },
-  });
 
-  return new Hono<AdminEnv>().post('/v1/collect/:backend', withToken, withinLimit, async (context) => {
+  return new Hono<AdminEnv>().post('/v1/collect/:backend', withToken, async (context) => {
     const backend = config.snapshot.backends.find(({ id }) => id === context.req.param('backend'));
     if (!backend) throw new HTTPException(404, { message: `There is no backend "${context.req.param('backend')}".` });
     const { plugin, label } = kindOf(backend.kind);
     if (!plugin)
       throw new HTTPException(400, { message: `"${backend.id}" is of the kind ${label}, which has no plugin.` });
 
-    const { data: batch, error } = batchSchema.safeParse(await readJson(context));
+    const { data: batch, error } = batchSchema.safeParse(await readJson(context, MAX_BATCH_MEBIBYTES * 1024));
     if (batch) return context.json(collector.pushed(backend.id, plugin, batch));
     const [issue] = error.issues;
     throw new HTTPException(400, { message: `${issue?.path.join('.')}: ${issue?.message}` });

@@ -6,6 +6,7 @@ import { ConfigError } from '../config/errors';
 import type { ApiErrorBody } from '../contract/config-api';
 import { JsonBody } from '../protocols/json-body';
 
+const MAX_BODY_KIB = 4096;
 const CONFIG_STATUS = { invalid_config: 422, not_found: 404, conflict: 409 } as const;
 const TYPE_BY_STATUS: Partial<Record<number, string>> = {
   401: 'sign_in_required',
@@ -38,8 +39,17 @@ function firstIssue({ issues: [issue], message }: ZodError): { message: string; 
 }
 
 /** The request's body, which must be a JSON object. */
-export async function readJson(context: Context): Promise<Record<string, unknown>> {
-  const text = await context.req.text();
+export async function readJson({ req }: Context, maxKiB = MAX_BODY_KIB): Promise<Record<string, unknown>> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling would close the connection before the refusal is sent.
+  for await (const chunk of req.raw.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > maxKiB * 1024)
+      throw new HTTPException(413, { message: `The request body is larger than ${maxKiB} KiB.` });
+    chunks.push(chunk);
+  }
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
   try {
     // For its limits, and because the message of `JSON.parse` quotes the body, which may hold a key.
     JsonBody.parse(Buffer.from(text));

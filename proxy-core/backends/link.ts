@@ -27,10 +27,8 @@ export function linkTo(backend: Reachable): Link {
   return link;
 }
 
-/** A query in the backend's URL, such as an API version, goes with every route. */
 export function pathOf(base: URL, route: string): string {
   const url = new URL(route, `${base.origin}${base.pathname.replace(/\/?$/, '/')}`);
-  for (const [name, value] of base.searchParams) url.searchParams.set(name, value);
   return url.pathname + url.search;
 }
 

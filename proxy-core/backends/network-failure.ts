@@ -22,19 +22,25 @@ export function closedEarly(origin: string): NetworkFailure {
   return { status: 502, code: 'upstream_closed', message, problem: 'other' };
 }
 
-export function couldNotConnect(origin: string, error: NodeJS.ErrnoException): NetworkFailure {
-  const [problem, message] = explain(origin, error);
+export function couldNotConnect(origin: string, error: NodeJS.ErrnoException, proxy?: URL): NetworkFailure {
+  // Through a proxy, undici wraps the error.
+  const cause: NodeJS.ErrnoException = proxy && error.cause instanceof Error ? error.cause : error;
+  const [problem, message] = explain(origin, cause, proxy);
   return { status: 502, code: 'connect_error', message, problem };
 }
 
-function explain(origin: string, { code = '', message }: NodeJS.ErrnoException): [ProbeProblem, string] {
+function explain(origin: string, { code = '', message }: NodeJS.ErrnoException, proxy?: URL): [ProbeProblem, string] {
+  if (/CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/.test(code)) {
+    const advice = /SELF_SIGNED|UNABLE_TO/.test(code) ? ' For a private authority, set NODE_EXTRA_CA_CERTS.' : '';
+    return ['certificate', `The certificate of ${origin} is not trusted: ${message}.${advice}`];
+  }
+  if (proxy) {
+    const advice = 'To go around it, add the host to NO_PROXY.';
+    return ['other', `Could not reach ${origin} through the proxy at ${proxy.host}: ${message || code}. ${advice}`];
+  }
   if (code === 'ECONNREFUSED') return ['refused', `${origin} refused the connection. Is the engine running there?`];
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN')
     return ['unknown_host', `The host name in ${origin} was not found.`];
-  if (/CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/.test(code)) {
-    const advice = 'For a private authority, set NODE_EXTRA_CA_CERTS.';
-    return ['certificate', `The certificate of ${origin} is not trusted: ${message}. ${advice}`];
-  }
   if (code.startsWith('ERR_SSL')) return ['other', `${origin} does not speak TLS. Try http:// in place of https://.`];
   return ['other', `Could not connect to ${origin}: ${message || code}.`];
 }

@@ -5,7 +5,7 @@ import { probe } from './probe';
 import { Upstream } from './upstream';
 
 function tryBackend(fields) {
-  const upstream = new Upstream();
+  const upstream = new Upstream({ proxies: {}, bypass: [], authorities: null });
   onTestFinished(() => upstream.close());
   return probe(upstream, { kind: 'generic', key: null, ...fields }, 5);
 }
@@ -22,6 +22,23 @@ test("reads each service's name for the context length", async () => {
   const result = await tryBackend({ url: (await startEngine({ models })).url });
   expect(result).toMatchObject({ ok: true, status: 200, latency_ms: expect.any(Number) });
   expect(result.models.map(({ context_length }) => context_length)).toEqual([1, 2, 3, 4, 5, null]);
+});
+
+test('reads a list to its last page, and one that is a bare array', async () => {
+  const engine = await startEngine();
+  engine.pages.set('/v1/models', ({ path }) => {
+    const id = path.endsWith('?limit=1000&after_id=a%2F1') ? 'b' : 'a/1';
+    return { json: { data: [{ id }], has_more: id !== 'b', last_id: id } };
+  });
+  const ids = async (kind) => (await tryBackend({ kind, url: engine.url })).models.map(({ id }) => id);
+  expect(await ids('anthropic')).toEqual(['a/1', 'b']);
+  engine.pages.set('/v1/models', { json: [{ id: 'c' }] });
+  expect(await ids('generic')).toEqual(['c']);
+});
+
+test('a placeholder key is not taken out of the model ids', async () => {
+  const { url } = await startEngine({ models: ['lmstudio-community/qwen'] });
+  expect((await tryBackend({ url, key: 'lmstudio' })).models[0].id).toBe('lmstudio-community/qwen');
 });
 
 describe('tells apart', () => {

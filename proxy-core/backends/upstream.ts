@@ -1,7 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
+import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import type { TimeoutSeconds } from '../contract/kind';
+import type { NetworkSettings } from '../contract/start';
 import { closedEarly, couldNotConnect, type NetworkFailure, timedOut } from './network-failure';
+import { proxyFor } from './proxy-choice';
 
 export interface UpstreamRequest {
   origin: string;
@@ -20,33 +23,56 @@ export interface UpstreamListener {
   end(failure?: NetworkFailure): void;
 }
 
-const LOOPBACK_ORIGIN = /^https?:\/\/(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])(:\d+)?$/;
+interface Way {
+  dispatcher: Dispatcher;
+  proxy: URL | undefined;
+}
+
+/** Past the longest connect timeout that can be set: it merely frees the socket of a call that has given up. */
+const ABANDON_CONNECT_MS = 125_000;
 
 /** Connections to backends. Redirects are never followed, so a key goes only to the origin that it was saved for. */
 export class Upstream {
-  // Only a call's own timers end a request. This connect timeout lies past the longest that can be set, and merely
-  // frees the socket of a call that has given up.
-  private readonly options = { headersTimeout: 0, bodyTimeout: 0, connect: { timeout: 125_000 } };
-  private readonly direct = new Agent({ ...this.options, autoSelectFamily: true });
-  private proxied: Dispatcher | undefined;
+  private readonly ways = new Map<string, Way>();
+  private trusted: SecureContext | undefined;
+
+  constructor(private readonly network: NetworkSettings) {}
 
   /** The listener is never called before this returns. */
   call(request: UpstreamRequest, listener: UpstreamListener): UpstreamCall {
-    const call = new UpstreamCall(request, listener);
     const { origin, path, method, headers, body } = request;
-    this.dispatcherFor(origin).dispatch({ origin, path, method, headers, body }, call);
+    const { dispatcher, proxy } = this.ways.get(origin) ?? this.openWay(origin);
+    const call = new UpstreamCall(request, listener, proxy);
+    // Only a call's own timers end a request.
+    dispatcher.dispatch({ origin, path, method, headers, body, headersTimeout: 0, bodyTimeout: 0 }, call);
     call.dispatched();
     return call;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.direct.destroy(), this.proxied?.destroy()]);
+    await Promise.all([...this.ways.values()].map(({ dispatcher }) => dispatcher.destroy()));
   }
 
-  private dispatcherFor(origin: string): Dispatcher {
-    if (LOOPBACK_ORIGIN.test(origin)) return this.direct;
-    this.proxied ??= new EnvHttpProxyAgent({ ...this.options, autoSelectFamily: true, proxyTunnel: false });
-    return this.proxied;
+  private openWay(origin: string): Way {
+    const url = new URL(origin);
+    const proxy = proxyFor(url, this.network);
+    const { authorities } = this.network;
+    if (authorities && [url.protocol, proxy?.protocol].includes('https:')) {
+      this.trusted ??= createSecureContext({ ca: [...rootCertificates, authorities] });
+    }
+    // Stated outright, because NODE_TLS_REJECT_UNAUTHORIZED=0, set for another program, would give the keys to anyone.
+    const connect = {
+      timeout: ABANDON_CONNECT_MS,
+      autoSelectFamily: true,
+      secureContext: this.trusted,
+      rejectUnauthorized: true,
+    };
+    const dispatcher = proxy
+      ? new ProxyAgent({ uri: proxy.href, proxyTls: connect, requestTls: connect, proxyTunnel: false })
+      : new Agent({ connect });
+    const way = { dispatcher, proxy };
+    this.ways.set(origin, way);
+    return way;
   }
 }
 
@@ -62,6 +88,7 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
   constructor(
     private readonly request: UpstreamRequest,
     private readonly listener: UpstreamListener,
+    private readonly proxy: URL | undefined,
   ) {}
 
   /** Whether the backend may have received the request. */
@@ -124,9 +151,11 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
     this.listener.end();
   }
 
-  onResponseError(_: unknown, error: Error): void {
+  onResponseError(_: unknown, error: NodeJS.ErrnoException): void {
     const { origin } = this.request;
-    queueMicrotask(() => this.fail(this.connected ? closedEarly(origin) : couldNotConnect(origin, error)));
+    // This is also undici's code for a proxy that wants a password.
+    const reached = this.connected && error.code !== 'UND_ERR_INVALID_ARG';
+    queueMicrotask(() => this.fail(reached ? closedEarly(origin) : couldNotConnect(origin, error, this.proxy)));
   }
 
   private fail(failure: NetworkFailure): void {

@@ -43,7 +43,12 @@ function describeSetup(store: ConfigStore): string {
 }
 
 function describePrice(price: Price): string {
-  return describeRates(price) + (price.offpeak ? `; off-peak ${describeRates(price.offpeak)}` : '');
+  const { offpeak, long_prompt: long } = price;
+  const others = [
+    offpeak && `off-peak ${describeRates(offpeak)}`,
+    long && `above ${long.above_tokens} tokens ${describeRates(long)}`,
+  ];
+  return [describeRates(price), ...others].filter(Boolean).join('; ');
 }
 
 function describeRates({ input, cached_input, cache_write, output }: Rates): string {

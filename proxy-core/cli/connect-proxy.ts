@@ -71,7 +71,7 @@ function stoppedProxy(store: ConfigStore, origin: string): Proxy {
   const refuse = () => Promise.reject(new ConnectError('Keys are made and revoked only while Tandem Dash runs.'));
   return {
     async target(model) {
-      const upstream = new Upstream();
+      const upstream = new Upstream(store.startup.network);
       const fleet = new Fleet(store, upstream, new ReadOnlyModelCache(store.startup.dataDir), () => {});
       await fleet.settled(PATIENCE_MS);
       const router = new Router(store, fleet);

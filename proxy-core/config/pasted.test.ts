@@ -9,6 +9,7 @@ describe('a URL', () => {
   test.each([
     ['localhost:11434', 'http://localhost:11434/v1'],
     ['192.168.1.20:8000/', 'http://192.168.1.20:8000/v1'],
+    ['http://0.0.0.0:8000', 'http://127.0.0.1:8000/v1'],
     ['[::1]:8000', 'http://[::1]:8000/v1'],
     ['gpu-host', 'http://gpu-host/v1'],
     ['studio.local', 'http://studio.local/v1'],
@@ -28,6 +29,7 @@ describe('a URL', () => {
 
   test("blank, or a cloud's bare host, is that cloud's own URL", () => {
     expect(urlFor('', 'openrouter')).toBe('https://openrouter.ai/api/v1');
+    expect(urlFor('http://openrouter.ai/api', 'openrouter')).toBe('https://openrouter.ai/api/v1');
     expect(urlFor('openrouter.ai', 'openrouter')).toBe('https://openrouter.ai/api/v1');
   });
 
@@ -56,6 +58,8 @@ describe('a key', () => {
     '"sk-a1b2"',
     '“sk-a1b2”',
     'Bearer sk-a1b2',
+    'x-api-key: sk-a1b2',
+    'export OPENAI_API_KEY="sk-a1b2"',
     'Authorization: bearer sk-a1b2',
     '\ufeffsk-a1b2\u00a0',
   ])('%j is sk-a1b2', (pasted) => expect(pastedKeySchema.parse(pasted)).toBe('sk-a1b2'));

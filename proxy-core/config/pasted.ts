@@ -5,6 +5,8 @@ import { ConfigError } from './errors';
 
 const PLACEHOLDER = /^<.*>$|\.\.\.|…|^\$\{?\w+\}?$|^(\w+-)?(x{8,}|your[-_].*key.*|change[-_]?me.*)$/i;
 const PASTED_ROUTE = /\/(chat\/completions|completions|embeddings|responses|messages|models)$/;
+/** A header's or a variable's name, as in a service's own examples. */
+const BEFORE_KEY = /^(?:(?:authorization:\s*)?bearer\s+|x-api-key:|(?:export\s+)?\w*_(?:key|token)\s*=(?!=|$))/i;
 /** What `URL` would make a host of: a space, a slip in the scheme, a lone path or a lone port. */
 const NOT_AN_ADDRESS = /\s|^[^/]*:\/|^https?[:/]|^\/|^\d+(\/|$)/i;
 const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|lan|internal|home\.arpa)$/;
@@ -22,7 +24,7 @@ function unwrap(text: string): string {
 export const pastedKeySchema = z
   .string()
   .max(8192)
-  .transform((text) => unwrap(unwrap(text).replace(/^(authorization:\s*)?bearer\s+/i, '')))
+  .transform((text) => unwrap(unwrap(text).replace(BEFORE_KEY, '')))
   .refine((key) => !PLACEHOLDER.test(key), { error: 'This is a placeholder. Put the real key in', abort: true })
   .refine((key) => /^[!-~]*$/.test(key), 'A key has no spaces, line breaks or non-ASCII characters. Copy it again');
 
@@ -34,9 +36,14 @@ export function baseUrl(pasted: string, kind: KindInfo): string {
   if (url.username || url.password) throw badUrl('A URL cannot hold a user name or password. Use the key field.');
   if (url.search) throw badUrl('A base URL cannot have a query (the part from "?").');
 
+  // Engines print the address that they listen on, which not every system can connect to.
+  if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
+  // A cloud would redirect to https only after the key had gone out in the clear.
+  if (kind.default_url?.startsWith(`https://${url.host}/`)) url.protocol = 'https:';
+
   const path = url.pathname.replace(/\/+$/, '').replace(PASTED_ROUTE, '');
-  if (path) return url.origin + path;
-  return kind.default_url?.startsWith(`${url.origin}/`) ? kind.default_url : `${url.origin}/v1`;
+  if (kind.default_url?.startsWith(`${url.origin}${path}/`)) return kind.default_url;
+  return url.origin + (path || '/v1');
 }
 
 function parse(text: string): URL {

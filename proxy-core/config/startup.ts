@@ -3,9 +3,10 @@ import { dirname, join } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { type AccessPolicy, type Settings, settingsSchema } from '../contract/config';
 import type { Locks } from '../contract/config-api';
-import { StartError, type StartFlags } from '../contract/start';
+import { type NetworkSettings, StartError, type StartFlags } from '../contract/start';
 import { readEnvFile } from './env-file';
 import { type Environment, readEnvironment } from './environment';
+import { readNetwork } from './network';
 import { absolutePath, pathOrOff } from './variable-syntax';
 import { globalVariable } from './variables';
 
@@ -19,6 +20,7 @@ export interface Startup {
   conductorDir: string | null;
   verbose: boolean;
   access: AccessPolicy;
+  network: NetworkSettings;
   /** For this run alone: a wide bind that was tried once must not outlive its flag. */
   settings: Partial<Settings>;
   settingLocks: Locks;
@@ -30,7 +32,8 @@ const DEFAULT_DATA_DIR = '~/.tandemllm';
 /** A flag beats the process's environment, which beats the env file. Creates nothing. */
 export function readStartup(flags: StartFlags, env: NodeJS.ProcessEnv): Startup {
   const envFile = findEnvFile(flags, env);
-  const environment = readEnvironment({ ...(envFile && readOurVariables(envFile)), ...env });
+  const saved = envFile ? readOurVariables(envFile) : {};
+  const environment = readEnvironment({ ...saved, ...env });
   const { globals } = environment;
   const dataDir = absolutePath(flags.dataDir ?? globals.data_dir ?? DEFAULT_DATA_DIR);
   const configPath = absolutePath(flags.configDb ?? globals.config_db ?? join(dataDir, 'config.db'));
@@ -43,6 +46,7 @@ export function readStartup(flags: StartFlags, env: NodeJS.ProcessEnv): Startup 
     conductorDir: pathOrOff(flags.conductorConfig ?? globals.conductor ?? join(dataDir, 'conductor')),
     verbose: flags.verbose ?? false,
     access: accessPolicy(flags, environment),
+    network: readNetwork(env, saved),
     ...settingOverrides(flags, environment),
     environment,
   };

@@ -2,20 +2,24 @@ import type { TokenCounts } from './ledger';
 import type { Price, Rates } from './price';
 
 export interface CostLine {
-  part: keyof Rates;
+  part: keyof Rates | 'cache_write_1h';
   tokens: number;
   usd_per_million: number;
 }
 
-/** Null for a price that cannot be applied. Off-peak numbers override only where they are given. */
-export function ratesOf(price: Price | null | undefined, offpeak: boolean): Rates | null {
+/** Anthropic's rule for every model. */
+const HOUR_WRITE_PER_INPUT = 2;
+
+/** Null for a price that cannot be applied. Long-prompt and off-peak numbers override only where they are given. */
+export function ratesOf(price: Price | null | undefined, offpeak: boolean, promptTokens = 0): Rates | null {
   if (!price) return null;
-  const reduced = offpeak ? price.offpeak : null;
+  const long = price.long_prompt && promptTokens > price.long_prompt.above_tokens ? price.long_prompt : null;
+  const special = long ?? (offpeak ? price.offpeak : null);
   const rates = {
-    input: reduced?.input ?? price.input,
-    cached_input: reduced?.cached_input ?? price.cached_input,
-    cache_write: reduced?.cache_write ?? price.cache_write,
-    output: reduced?.output ?? price.output,
+    input: special?.input ?? price.input,
+    cached_input: special?.cached_input ?? price.cached_input,
+    cache_write: special?.cache_write ?? price.cache_write,
+    output: special?.output ?? price.output,
   };
   return rates.input === null || rates.output === null ? null : rates;
 }
@@ -26,10 +30,12 @@ export function costLines(counts: TokenCounts, rates: Rates | null): CostLine[] 
   if (!rates || rates.input === null || rates.output === null || prompt === null || completion === null) return null;
   const cached = Math.min(counts.cached_tokens ?? 0, prompt);
   const written = Math.min(counts.cache_write_tokens ?? 0, prompt - cached);
+  const forAnHour = Math.min(counts.cache_write_1h_tokens ?? 0, written);
   return [
     { part: 'input', tokens: prompt - cached - written, usd_per_million: rates.input },
     { part: 'cached_input', tokens: cached, usd_per_million: rates.cached_input ?? rates.input },
-    { part: 'cache_write', tokens: written, usd_per_million: rates.cache_write ?? rates.input },
+    { part: 'cache_write', tokens: written - forAnHour, usd_per_million: rates.cache_write ?? rates.input },
+    { part: 'cache_write_1h', tokens: forAnHour, usd_per_million: rates.input * HOUR_WRITE_PER_INPUT },
     { part: 'output', tokens: completion + (counts.extra_output_tokens ?? 0), usd_per_million: rates.output },
   ];
 }

@@ -7,6 +7,8 @@ export interface TokenCounts {
   prompt_tokens: number | null;
   cached_tokens: number | null;
   cache_write_tokens: number | null;
+  /** Of those, the ones that Anthropic keeps for an hour, at a higher price. Only attempts store it. */
+  cache_write_1h_tokens?: number | null;
   /** As stated. It includes reasoning, apart from `extra_output_tokens`. */
   completion_tokens: number | null;
   reasoning_tokens: number | null;

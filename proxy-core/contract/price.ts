@@ -12,6 +12,8 @@ const ratesSchema = z.strictObject({
 export const priceSchema = ratesSchema.extend({
   currency: z.literal('USD').default('USD'),
   offpeak: ratesSchema.nullable().default(null),
+  /** These rates hold for the whole of a request whose prompt is longer. */
+  long_prompt: ratesSchema.extend({ above_tokens: z.int().positive() }).optional(),
 });
 
 /** USD per million tokens, which is also micros per token. */

@@ -24,3 +24,13 @@ export interface Keychain {
 
 /** A start that the user can mend: the message names the cause, and no stack is shown. */
 export class StartError extends Error {}
+
+/** The way out of this machine, from the variables that other programs use too. */
+export interface NetworkSettings {
+  /** By the protocol of the backend's URL. */
+  proxies: Partial<Record<string, URL>>;
+  /** The entries of `NO_PROXY`. */
+  bypass: string[];
+  /** PEM certificates to trust besides the public authorities. */
+  authorities: string | null;
+}

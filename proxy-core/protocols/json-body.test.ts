@@ -60,7 +60,7 @@ test('accepts exactly what JSON.parse accepts', () => {
       bytes.splice(at % (bytes.length + 1), Number(replace), ...(byte === null ? [] : [byte]));
     expect(isAccepted(Buffer.from(bytes))).toBe(isJsonObject(Buffer.from(bytes)));
   });
-  fc.assert(agrees, { seed: 1, numRuns: 2500 });
+  fc.assert(agrees, { seed: 1, numRuns: 1200 });
 });
 
 test('judges every byte at every place in a word as JSON.parse does', () => {

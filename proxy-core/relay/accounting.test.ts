@@ -46,6 +46,26 @@ test("Anthropic's running totals are not summed, and cache tokens are charged on
   });
 });
 
+test('a cache write for an hour costs twice the input price', async () => {
+  const { rowFor } = await priced({ input: 2, cache_write: 2.5, output: 10 }, { kind: 'anthropic' });
+  const cache_creation = { ephemeral_5m_input_tokens: 400, ephemeral_1h_input_tokens: 600 };
+  const start = { input_tokens: 0, cache_creation_input_tokens: 1000, cache_creation };
+  expect(await rowFor(messageStream(start, { output_tokens: 0 }), '/v1/messages')).toMatchObject({
+    cache_write_tokens: 1000,
+    cost_micros: 400 * 2.5 + 600 * 4,
+    attempts: [{ cache_write_1h_tokens: 600 }],
+  });
+});
+
+test('a prompt past the threshold puts the whole request at the long-prompt rates', async () => {
+  const { rowFor } = await priced({ input: 1, output: 10, long_prompt: { above_tokens: 1000, input: 2, output: 15 } });
+  expect((await rowFor(using(usageOf(1000, 10)))).cost_micros).toBe(1100);
+  expect(await rowFor(using(usageOf(1001, 10)))).toMatchObject({
+    cost_micros: 2152,
+    attempts: [{ rates: { input: 2 } }],
+  });
+});
+
 test('a later price never rewrites history', async () => {
   const { proxy, rowFor, setPrice } = await priced(null);
   await rowFor(using(usageOf(1000, 100)));

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { HANG } from '../testing/fake-engine';
 import { ASK, ASK_STREAM, CHAT, oneBackend } from '../testing/one-backend';
+import { rawRequest } from '../testing/raw-http';
 import { AnswerReader } from './answer-reader';
 import { readClientRequest } from './client-request';
 
@@ -52,7 +53,13 @@ test('frames before the first output are passed on once they are many, even in a
 test.each([
   ['a frame without an end', 'text/event-stream', true, 'x', /single frame of more than 64 MiB/],
   ['a whole answer', 'application/json', false, ' ', /answer of more than 256 MiB/],
-  ['a stream that nobody asked for', 'text/event-stream', false, ':\n\n', /answer of more than 256 MiB/],
+  [
+    'a stream that nobody asked for',
+    'text/event-stream',
+    false,
+    `${':'.repeat(4000)}\n\n`,
+    /answer of more than 256 MiB/,
+  ],
 ])('%s is refused at its limit', (_, type, asked, filling, cause) => {
   const reader = new AnswerReader(200, { 'content-type': type }, 'chat', asked);
   const chunk = Buffer.alloc(1024 * 1024, filling);
@@ -65,7 +72,9 @@ test('the admin API has the same limit on nesting, and a lower one on size', asy
   const { proxy } = await oneBackend();
   const refusal = async (body) => (await (await proxy.post('/v1/config/users', body)).json()).error.message;
   expect(await refusal(`{"label":${'['.repeat(600)}`)).toMatch(/nested more than 512/);
-  expect(await refusal({ label: 'x'.repeat(4 * 1024 * 1024) })).toMatch(/larger than 4 MiB/);
+  expect(await refusal({ label: 'x'.repeat(4 * 1024 * 1024) })).toMatch(/larger than 4096 KiB/);
+  const chunked = { method: 'POST', headers: { 'transfer-encoding': 'chunked' } };
+  expect((await rawRequest(`${proxy.url}/v1/config/users`, chunked, '\ufeff{"label":"ci"}')).status).toBe(201);
 });
 
 test('whichever spelling or repeat a parser prefers, it reads the model and the stream flag that we did', () => {

@@ -63,7 +63,8 @@ export class Sender {
     if (exchange.arrival.yields) this.yielding.delete(backend.id);
     this.count(backend.id, -1);
 
-    const record = recordOf(exchange, attempt, tariff);
+    const promptTokens = attempt.meter.counts.prompt_tokens ?? 0;
+    const record = recordOf(exchange, attempt, tariffOf(target, endpoint, exchange.arrivedMs, promptTokens));
     record.budget_micros = record.cost_micros ?? (attempt.billable ? (admitted?.micros ?? 0) : 0);
     this.budgets.charge(exchange, target, record.budget_micros, admitted);
     const seemsUp = attempt.outcome === 'ok';

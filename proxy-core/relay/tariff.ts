@@ -11,12 +11,12 @@ export interface Tariff {
 }
 
 /** The price of a request that arrived at `arrivedMs`. */
-export function tariffOf({ kind, settings }: Target, endpoint: Endpoint, arrivedMs: number): Tariff {
+export function tariffOf({ kind, settings }: Target, endpoint: Endpoint, arrivedMs: number, promptTokens = 0): Tariff {
   if (endpoint === 'count_tokens') return { rates: null, offpeak: false, free: true };
   const price = settings?.price;
   const offpeak = Boolean(price?.offpeak && kind.isOffPeak?.(new Date(arrivedMs)));
   // An embedding has no output, so it needs no price for it.
-  const rates = ratesOf(price && endpoint === 'embeddings' ? { ...price, output: 0 } : price, offpeak);
+  const rates = ratesOf(price && endpoint === 'embeddings' ? { ...price, output: 0 } : price, offpeak, promptTokens);
   const free = rates ? !(rates.input || rates.output || rates.cached_input || rates.cache_write) : !kind.cloud;
   return { rates, offpeak, free };
 }

@@ -37,9 +37,25 @@ interface PriceFieldsProps {
 
 export function PriceFields({ price, onChange, errors, lock, offpeak, listed, asOf }: PriceFieldsProps) {
   const shown = price ?? NO_PRICE;
-  const change = (changed: Price) => onChange(isBlank(changed) && !changed.offpeak ? null : changed);
+  const change = (changed: Price) =>
+    onChange(isBlank(changed) && !changed.offpeak && !changed.long_prompt ? null : changed);
   const changeOffpeak = (rates: Rates) => change({ ...shown, offpeak: isBlank(rates) ? null : rates });
   const peakRate = (part: keyof Rates) => String(shown[part] ?? (part === 'output' ? null : shown.input) ?? '');
+  const long = shown.long_prompt;
+  const otherRates = (block: 'offpeak' | 'long_prompt', title: string, onRates: (rates: Rates) => void) =>
+    PARTS.map(([part, label]) => (
+      <Field
+        key={part}
+        label={<span className="text-xs">{`${title} ${label.toLowerCase()}`}</span>}
+        error={get(errors, `${block}.${part}.message`)}
+      >
+        <NumberInput
+          value={shown[block]?.[part] ?? null}
+          placeholder={peakRate(part)}
+          onChange={(rate) => onRates({ ...(shown[block] ?? NO_RATES), [part]: rate })}
+        />
+      </Field>
+    ));
 
   return (
     <fieldset aria-label="Price" disabled={Boolean(lock)} className="grid grid-cols-4 gap-3 border-t pt-4">
@@ -69,20 +85,23 @@ export function PriceFields({ price, onChange, errors, lock, offpeak, listed, as
           />
         </Field>
       ))}
-      {offpeak &&
-        PARTS.map(([part, label]) => (
-          <Field
-            key={part}
-            label={<span className="text-xs">Off-peak {label.toLowerCase()}</span>}
-            error={get(errors, `offpeak.${part}.message`)}
-          >
-            <NumberInput
-              value={shown.offpeak?.[part] ?? null}
-              placeholder={peakRate(part)}
-              onChange={(rate) => changeOffpeak({ ...(shown.offpeak ?? NO_RATES), [part]: rate })}
-            />
-          </Field>
-        ))}
+      {offpeak && otherRates('offpeak', 'Off-peak', changeOffpeak)}
+      <div className="col-span-2">
+        <Field
+          label={<span className="text-xs">Other prices above (prompt tokens)</span>}
+          error={get(errors, 'long_prompt.above_tokens.message')}
+        >
+          <NumberInput
+            value={long?.above_tokens ?? null}
+            placeholder="Never"
+            onChange={(above_tokens) =>
+              change({ ...shown, long_prompt: above_tokens ? { ...NO_RATES, ...long, above_tokens } : undefined })
+            }
+          />
+        </Field>
+      </div>
+      <div className="col-span-2" />
+      {long && otherRates('long_prompt', 'Long', (rates) => change({ ...shown, long_prompt: { ...long, ...rates } }))}
       {typeof errors?.message === 'string' && (
         <p role="alert" className="col-span-full text-bad text-xs">
           {errors.message}

@@ -9,6 +9,7 @@ const PARTS: Record<CostLine['part'], string> = {
   input: 'Input, uncached',
   cached_input: 'Cached input',
   cache_write: 'Cache write',
+  cache_write_1h: 'Cache write, one hour',
   output: 'Output',
 };
 

@@ -78,7 +78,12 @@ function countAllPasses(usage: JsonObject): TokenCounts {
   const stated = readUsage(usage);
   const passes = asArray(usage.iterations).map((pass) => readUsage(asObject(pass)));
   if (passes.length === 0) return stated;
-  return { ...passes.reduce(addCounts), reasoning_tokens: stated.reasoning_tokens };
+  const forAnHour = passes.reduce((sum, pass) => sum + (pass.cache_write_1h_tokens ?? 0), 0);
+  return {
+    ...passes.reduce(addCounts),
+    cache_write_1h_tokens: forAnHour || stated.cache_write_1h_tokens,
+    reasoning_tokens: stated.reasoning_tokens,
+  };
 }
 
 /** Here `input_tokens` leaves out what was read from or written to the cache. */
@@ -91,6 +96,7 @@ function readUsage(usage: JsonObject): TokenCounts {
     prompt_tokens: input === null ? null : input + (cached ?? 0) + (written ?? 0),
     cached_tokens: cached,
     cache_write_tokens: written,
+    cache_write_1h_tokens: asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
     completion_tokens: asCount(usage.output_tokens),
     reasoning_tokens: asCount(asObject(usage.output_tokens_details).thinking_tokens),
   };
