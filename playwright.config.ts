@@ -28,6 +28,7 @@ export default defineConfig({
   projects: [
     { name: 'browser', testDir: 'e2e/browser', use: inChromium },
     { name: 'desktop', testDir: 'e2e/desktop' },
+    { name: 'endurance', testDir: 'e2e/endurance' },
     { name: 'agents', testDir: 'e2e/agents' },
     { name: 'engine', testDir: 'e2e/engine', use: inChromium },
   ],

@@ -10,6 +10,8 @@ const CLI = resolve(process.env.BUILD_DIR ?? 'out', 'main/cli.js');
 export interface ServeOptions {
   env?: NodeJS.ProcessEnv;
   args?: string[];
+  /** A command that runs the one appended to it. */
+  wrapper?: string[];
 }
 
 /** The built `tandem-dash serve` on a free port, with a home folder of its own. */
@@ -18,31 +20,42 @@ export class ServedApp {
   readonly dataDir = join(this.home, '.tandemllm');
   /** The origin. */
   url = '';
-  private process: ChildProcess | undefined;
+  /** What the latest start has printed. */
+  output = '';
+  process: ChildProcess | undefined;
 
   /** A later start takes the same port, so that an open page finds it again. */
-  async start({ env = {}, args = [] }: ServeOptions = {}): Promise<void> {
+  async start({ env = {}, args = [], wrapper = [] }: ServeOptions = {}): Promise<void> {
     await this.stop();
     const port = this.url ? new URL(this.url).port : '0';
-    const child = spawn(process.execPath, [CLI, 'serve', '--data-dir', this.dataDir, '--no-keychain', ...args], {
+    const [command, ...rest] = [
+      ...wrapper,
+      process.execPath,
+      CLI,
+      'serve',
+      '--data-dir',
+      this.dataDir,
+      '--no-keychain',
+    ];
+    const child = spawn(command, [...rest, ...args], {
       env: { HOME: this.home, USERPROFILE: this.home, TANDEM_PORT: port, ...env },
     });
     this.process = child;
     this.url = await new Promise((listening, failed) => {
-      let output = '';
+      this.output = '';
       const read = (chunk: Buffer) => {
-        output += chunk;
-        const origin = /(http:\/\/127\.0\.0\.1:\d+)\D/.exec(output)?.[1];
+        this.output += chunk;
+        const origin = /(http:\/\/127\.0\.0\.1:\d+)\D/.exec(this.output)?.[1];
         if (origin) listening(origin);
       };
       child.stdout.on('data', read);
       child.stderr.on('data', read);
-      child.once('close', () => failed(new Error(`serve ended:\n${output}`)));
+      child.once('close', () => failed(new Error(`serve ended:\n${this.output}`)));
     });
   }
 
-  async stop(): Promise<void> {
-    if (this.process?.kill()) await once(this.process, 'exit');
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    if (this.process?.kill(signal)) await once(this.process, 'exit');
   }
 
   async remove(): Promise<void> {

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { AuditRow } from '../contract/config-api';
 import { StartError } from '../contract/start';
-import { parseObject } from '../protocols/json';
 import { assertWhole, DamagedDatabase, sqliteCode } from '../storage/damage';
 import { type DatabaseFormat, inspectClosedFile, openOwnDatabase } from '../storage/own-database';
 import type { Database } from '../storage/sqlite';
@@ -49,6 +48,8 @@ export class ConfigDatabase {
 
   load(): Records {
     assertWhole(this.db);
+    const garbled = this.db.prepare('SELECT 1 FROM records WHERE NOT json_valid(data)').get();
+    if (garbled) throw new DamagedDatabase(this.db.name, 'a record is garbled');
     const records = copyOf();
     const select = this.db.prepare<[], { type: RecordType; id: string; data: string }>(
       'SELECT type, id, data FROM records ORDER BY position',
@@ -92,9 +93,7 @@ export class ConfigDatabase {
   }
 
   private parse(type: RecordType, id: string, data: string): Fields {
-    const fields = parseObject(data);
-    if (!fields) throw new DamagedDatabase(this.db.name, `the record of ${type} "${id}" is garbled`);
-    const record = RECORD_SCHEMAS[type]?.safeParse(fields).data;
+    const record = RECORD_SCHEMAS[type]?.safeParse(JSON.parse(data)).data;
     if (record) return record;
     // New fields need no migration, so the format's number does not tell.
     throw new StartError(

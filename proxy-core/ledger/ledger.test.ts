@@ -89,8 +89,8 @@ test('a file that cannot be opened does not stop the start, and is written once 
   mkdirSync(path);
   const ledger = await open(path);
   ledger.record(sampleRow());
-  await expect(listed(ledger)).rejects.toThrow('The ledger cannot be opened: EISDIR');
-  await expect(ledger.spendSince(0)).rejects.toThrow('Cannot read');
+  await expect(listed(ledger)).rejects.toThrow('The ledger cannot be opened: unable to open');
+  await expect(ledger.spendSince(0)).rejects.toThrow('unable to open');
   rmdirSync(path);
   expect(await listed(ledger)).toHaveLength(1);
 });

@@ -112,7 +112,7 @@ test('pruning takes the old rows in steps, and changes no total and no budget', 
   const pruned = ledgerOf(rows);
   const query = { now_ms, tz: 'Europe/Berlin' };
   const figures = (from) =>
-    [totals, breakdown, heatmap].map((read) => read(from, query)).concat(spendSince(from, 0, []));
+    [totals, breakdown, heatmap].map((read) => read(from, query)).concat(spendSince(from, 0, Infinity, []));
   let steps = 1;
   while (pruneRequests(pruned, { now_ms, days: 10 })) steps++;
 

@@ -135,8 +135,8 @@ function pick<Value>(choices: Weighted<Value>, draw: number): Value {
 }
 
 /** Park and Miller's generator. */
-function seededRandom(): () => number {
-  let state = 20_240_229;
+export function seededRandom(seed = 20_240_229): () => number {
+  let state = seed;
   return () => {
     state = (state * 48_271) % 2_147_483_647;
     return state / 2_147_483_647;
