@@ -1,6 +1,6 @@
 import { ratio } from './figures';
 import { CONTINUE_FINAL_MESSAGE, type Kind, LOCAL_ENGINE } from './kind';
-import { byGrammar } from './questions';
+import { byGrammar, PLAIN_QUESTIONS } from './questions';
 
 const CACHED = 'llamacpp:prompt_tokens_cached_total';
 const EVALUATED = 'llamacpp:prompt_tokens_total';
@@ -31,5 +31,5 @@ export const llamacpp: Kind = {
       },
     },
   },
-  questions: { constrain: byGrammar, logprobs: true, evictable: 0 },
+  questions: { ...PLAIN_QUESTIONS, constrain: byGrammar, logprobs: true, evictable: 0 },
 };
