@@ -3,16 +3,15 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { DocumentConflict } from '../conductor/document';
 import { type Change, changeSchema, type DocumentName, type DocumentView } from '../contract/conductor';
-import type { ConductorServices } from './conductor-routes';
 import { readJson } from './errors';
-import type { AdminEnv } from './services';
+import type { AdminEnv, Services } from './services';
 
 const PATH = '/v1/conductor/documents/:name';
 const saveSchema = changeSchema.extend({ value: z.looseObject({}) });
 const restoreSchema = changeSchema.partial().extend({ version: z.int() });
 
 /** Reads, saves and restores the conductor's settings. */
-export function documentRoutes(services: ConductorServices): Hono<AdminEnv> {
+export function documentRoutes(services: Services): Hono<AdminEnv> {
   const { documents } = services.conductor;
 
   function known(name: string): DocumentName {
@@ -45,7 +44,7 @@ export function documentRoutes(services: ConductorServices): Hono<AdminEnv> {
 }
 
 export function saveDocument(
-  { conductor, events }: ConductorServices,
+  { conductor, events }: Services,
   name: DocumentName,
   value: unknown,
   change: Change,

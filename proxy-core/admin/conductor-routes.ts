@@ -1,21 +1,19 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { compareRow, withPromotion } from '../conductor/compare';
-import type { TurnConductor } from '../conductor/conductor';
 import { GUARDS } from '../conductor/guards';
 import { needsCalibration, promotedOn } from '../conductor/switches';
 import { type CompareView, type ConductorOverview, compareQuerySchema, PROMOTION } from '../contract/conductor';
 import { journalQuerySchema, labelSchema } from '../contract/journal';
 import { DAY_MS } from '../ledger/calendar';
 import { documentRoutes, saveDocument } from './conductor-documents';
+import { planRoutes } from './conductor-plan';
 import { readJson } from './errors';
 import type { AdminEnv, Services } from './services';
 
-export type ConductorServices = Pick<Services, 'ledger' | 'events'> & { conductor: TurnConductor };
-
 const PROMOTION_PATH = '/v1/conductor/promotions/:backend/:guard';
 
-export function conductorRoutes(services: ConductorServices): Hono<AdminEnv> {
+export function conductorRoutes(services: Services): Hono<AdminEnv> {
   const { conductor, ledger, events } = services;
   const { monitor } = conductor.documents;
 
@@ -23,7 +21,11 @@ export function conductorRoutes(services: ConductorServices): Hono<AdminEnv> {
     const since_ms = Date.now() - compareQuerySchema.parse(query).days * DAY_MS;
     const tallies = await ledger.read('verdictTallies', since_ms);
     const settings = monitor.view().value;
-    return { since_ms, data: tallies.map((tally) => compareRow(tally, settings)) };
+    return {
+      since_ms,
+      data: tallies.map((tally) => compareRow(tally, settings)),
+      confusion: await ledger.read('confusion', since_ms),
+    };
   }
 
   async function decision(id: string) {
@@ -34,6 +36,7 @@ export function conductorRoutes(services: ConductorServices): Hono<AdminEnv> {
 
   return new Hono<AdminEnv>()
     .route('/', documentRoutes(services))
+    .route('/', planRoutes(services))
     .get('/v1/conductor', async (context) =>
       context.json<ConductorOverview, 200>({
         enabled: conductor.enabled,
@@ -67,7 +70,8 @@ export function conductorRoutes(services: ConductorServices): Hono<AdminEnv> {
     .put(PROMOTION_PATH, async (context) => {
       const { backend, guard } = context.req.param();
       const { data } = await compare(context.req.query());
-      const row = data.find((row) => row.backend === backend && row.guard === guard && row.mode === 'shadow');
+      const rows = data.filter((row) => row.backend === backend && row.guard === guard && row.mode === 'shadow');
+      const row = rows.find(({ promotable }) => promotable) ?? rows[0];
       if (row?.promoted) return context.json(monitor.view());
       const labels = `${row?.right ?? 0} of ${row?.labelled ?? 0} labels right`;
       if (!row?.promotable) {

@@ -1,5 +1,6 @@
 import { type CompareRow, type MonitorSettings, PROMOTION } from '../contract/conductor';
 import type { VerdictTally } from '../contract/journal';
+import { GUARDS } from './guards';
 import { promotedOn } from './switches';
 
 const Z_95 = 1.959964;
@@ -12,6 +13,9 @@ export function wilsonInterval(right: number, labelled: number): [low: number, h
   return [Math.max(0, centre - half), Math.min(1, centre + half)];
 }
 
+/** The router's other decisions are in shadow only where a switch says so, and no promotion lifts a switch. */
+export const canBePromoted = (id: string): boolean => id === 'skill' || GUARDS.some((guard) => guard.id === id);
+
 export function compareRow(tally: VerdictTally, monitor: MonitorSettings): CompareRow {
   const { right, labelled, mode, backend, guard } = tally;
   const precision = labelled > 0 ? right / labelled : null;
@@ -22,7 +26,7 @@ export function compareRow(tally: VerdictTally, monitor: MonitorSettings): Compa
     precision,
     interval: precision === null ? null : wilsonInterval(right, labelled),
     promoted,
-    promotable: proven && mode === 'shadow' && !promoted,
+    promotable: proven && mode === 'shadow' && !promoted && canBePromoted(guard),
   };
 }
 

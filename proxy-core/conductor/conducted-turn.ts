@@ -1,6 +1,7 @@
 import type { MonitorSettings } from '../contract/conductor';
 import type { JsonObject } from '../protocols/json';
 import type { TurnFacts } from './guards/guard';
+import type { Say } from './plan/status-words';
 import type { Turn } from './port';
 import type { Session } from './sessions';
 import type { Switches } from './switches';
@@ -12,6 +13,8 @@ export interface ConductedTurn {
   /** The chat request, parsed. It is only read: edits go to the bytes. */
   request: JsonObject;
   facts: TurnFacts;
+  /** The client's kind, as far as the request itself shows it. */
+  client: string;
   session: Session;
   switches: Switches;
   limits: MonitorSettings['limits'];
@@ -21,6 +24,8 @@ export interface ConductedTurn {
 /** The first request of a turn. */
 export interface Opening {
   body: Buffer;
+  /** Tells the user of an act, where status lines are on. */
+  say: Say;
   /** Called once the backend begins to answer. Until then the turn may be tried again, so nothing is used up before. */
   onAnswering(): void;
 }

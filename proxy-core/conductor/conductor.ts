@@ -1,6 +1,7 @@
 import { devNull } from 'node:os';
+import { join } from 'node:path';
 import type { Upstream } from '../backends/upstream';
-import { type DocumentName, type DocumentValues, journalSettingsSchema } from '../contract/conductor';
+import { journalSettingsSchema } from '../contract/conductor';
 import type { ConfigSource } from '../contract/config';
 import type { JournalSink } from '../contract/journal';
 import { rolesSchema } from '../contract/laya';
@@ -19,7 +20,12 @@ import { Desk } from './library/desk';
 import { Library } from './library/library';
 import { Memory } from './memory/memory';
 import { Monitor } from './monitor/monitor';
-import { openingOf } from './opening';
+import { Packages } from './plan/packages';
+import type { Documents, PlanKit } from './plan/plan-kit';
+import { Planner } from './plan/planner';
+import { Questioner } from './plan/questioner';
+import { SessionPlans } from './plan/session-plans';
+import { packagesDocumentSchema, routerDocumentSchema, shapesDocumentSchema } from './plan/shipped';
 import type { Conductor, Turn } from './port';
 import { Sessions } from './sessions';
 import { resolveSwitches } from './switches';
@@ -39,12 +45,14 @@ const FAULT: Failure = { status: 500, code: 'conductor_fault', message: 'The con
 
 export class TurnConductor implements Conductor {
   readonly enabled: boolean;
-  readonly documents: { [Name in DocumentName]: VersionedDocument<DocumentValues[Name]> };
+  readonly documents: Documents;
   readonly memory: Memory;
   readonly library: Library;
   readonly decider: Decider;
   readonly addresses: SessionAddresses;
   readonly desk: Desk;
+  readonly kit: PlanKit;
+  private readonly planner: Planner;
   private readonly sink: JournalSink;
   private readonly sessions = new Sessions();
   private readonly monitor = new Monitor();
@@ -56,6 +64,9 @@ export class TurnConductor implements Conductor {
       monitor: new VersionedDocument(folder, 'monitor', monitorDocumentSchema),
       profiles: new VersionedDocument(folder, 'profiles', profilesDocumentSchema),
       settings: new VersionedDocument(folder, 'settings', journalSettingsSchema),
+      router: new VersionedDocument(folder, 'router', routerDocumentSchema),
+      packages: new VersionedDocument(folder, 'packages', packagesDocumentSchema),
+      shapes: new VersionedDocument(folder, 'shapes', shapesDocumentSchema),
       memory: new VersionedDocument(folder, 'memory', memorySchema),
       library: new VersionedDocument(folder, 'library', librarySchema),
       roles: new VersionedDocument(folder, 'roles', rolesSchema),
@@ -69,6 +80,18 @@ export class TurnConductor implements Conductor {
     this.decider = new Decider(() => roles.current.value, config, upstream);
     const keepTexts = () => settings.current.value.keep_texts;
     this.desk = new Desk({ library: this.library, decider: this.decider, journal, keepTexts });
+    this.kit = {
+      config,
+      documents: this.documents,
+      memory: this.memory,
+      library: this.library,
+      decider: this.decider,
+      addresses: this.addresses,
+      packages: new Packages(folder, () => this.documents.packages.current.value, this.library),
+      plans: new SessionPlans(join(files, 'dash-sessions')),
+      questioner: new Questioner(),
+    };
+    this.planner = new Planner(this.kit);
   }
 
   async conduct(turn: Turn): Promise<Failure | undefined> {
@@ -79,7 +102,7 @@ export class TurnConductor implements Conductor {
     };
     try {
       const conducted = this.prepare({ ...turn, send });
-      if (conducted) return await this.monitor.run(conducted, openingOf(conducted));
+      if (conducted) return await this.monitor.run(...(await this.planner.plan(conducted)));
     } catch (error) {
       const origin = { session_key: '', client_kind: turn.clientKind, profile: '', mode: turn.target.backend.harness };
       new TurnJournal(this.sink, turn, origin, this.documents.settings.current.value.keep_texts).fault(error);
@@ -107,7 +130,7 @@ export class TurnConductor implements Conductor {
     const session = this.sessions.of(turn, facts.messages);
     const origin = { session_key: session.key, client_kind: client, profile, mode: features.mode };
     const journal = new TurnJournal(this.sink, turn, origin, settings.current.value.keep_texts);
-    return { turn, request, facts, session, switches, journal, limits: monitor.current.value.limits };
+    return { turn, request, facts, client, session, switches, journal, limits: monitor.current.value.limits };
   }
 }
 

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { monitorSchema, profilesSchema } from '../contract/conductor';
+import { canBePromoted } from './compare';
 import { GUARDS } from './guards';
 
 // The contract does not know the guards, and a misspelt one would otherwise be ignored without a word.
@@ -11,7 +12,12 @@ function checkGuards(ids: readonly string[], path: string[], context: z.Refineme
 
 export const monitorDocumentSchema = monitorSchema.superRefine(({ guards, promoted }, context) => {
   checkGuards(Object.keys(guards), ['guards'], context);
-  for (const [backend, ids] of Object.entries(promoted)) checkGuards(ids, ['promoted', backend], context);
+  for (const [backend, ids] of Object.entries(promoted))
+    checkGuards(
+      ids.filter((id) => !canBePromoted(id)),
+      ['promoted', backend],
+      context,
+    );
 });
 
 export const profilesDocumentSchema = profilesSchema.superRefine(({ profiles }, context) => {

@@ -20,7 +20,7 @@ export class VersionedDocument<Value> {
   private readonly shipped: DocumentVersion<Value>;
   private latest: DocumentVersion<Value>;
   private problem: string | null = null;
-  private readAt = 0;
+  private readAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly folder: string | null,
@@ -33,7 +33,7 @@ export class VersionedDocument<Value> {
 
   /** For requests. An edit by hand shows within a second. */
   get current(): DocumentVersion<Value> {
-    if (Date.now() - this.readAt > REREAD_MS) this.reread();
+    if (performance.now() - this.readAt > REREAD_MS) this.reread();
     return this.latest;
   }
 
@@ -77,7 +77,7 @@ export class VersionedDocument<Value> {
   }
 
   private reread(): void {
-    this.readAt = Date.now();
+    this.readAt = performance.now();
     if (!this.folder) return;
     const file = this.file(this.folder);
     try {

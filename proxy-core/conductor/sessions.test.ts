@@ -48,5 +48,5 @@ test('two users never share a session, and a long id is shortened', () => {
   const session = sessions.of(caller({ user: 'laptop', headers }), OPENING);
   expect(sessions.of(caller({ user: 'laptop', headers }), OPENING)).toBe(session);
   expect(sessions.of(caller({ user: 'ci', headers }), OPENING)).not.toBe(session);
-  expect(session.key).toHaveLength(12);
+  expect(session.key).toHaveLength(16);
 });

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { asArray, asObject, type JsonObject } from '../protocols/json';
 import { JsonBody } from '../protocols/json-body';
 import { statedSession } from '../protocols/session';
+import { digest } from './digest';
 import { messageText } from './guards/turn-facts';
 import { type Caller, personOf } from './memory/owner';
 
@@ -12,6 +12,10 @@ const LONGEST_KEY = 128;
 /** What the conductor remembers of a conversation between its requests. */
 export interface Session {
   readonly key: string;
+  /** Whether the client gave the key. */
+  readonly named: boolean;
+  /** The key that chats which open alike have in common. Unlike their own, it never depends on what came before. */
+  readonly opening: string;
   /** The key and the person within it. Whatever is kept for a session goes by both. */
   readonly owner: string;
   /** When each of its recent second requests was sent. */
@@ -28,17 +32,25 @@ export class Sessions {
   /** Two users never share a session, whatever ids their clients send. */
   of(caller: Caller, messages: readonly JsonObject[]): Session {
     const owner = digest([caller.account, personOf(caller)]);
-    const key = statedKey(caller) ?? this.derivedKey(owner, messages);
+    const stated = statedKey(caller);
+    const [key, opening] = stated ? [stated, stated] : this.derivedKey(owner, messages);
     const owned = `${owner} ${key}`;
-    const session = this.sessions.get(owned) ?? { key, owner, followUps: [], hint: undefined };
+    const session = this.sessions.get(owned) ?? {
+      key,
+      named: Boolean(stated),
+      opening,
+      owner,
+      followUps: [],
+      hint: undefined,
+    };
     this.sessions.set(owned, session);
     return session;
   }
 
   /** Chats that open alike are numbered as their first answers come back; a new one takes the next number. */
-  private derivedKey(owner: string, messages: readonly JsonObject[]): string {
+  private derivedKey(owner: string, messages: readonly JsonObject[]): [key: string, opening: string] {
     const head = messages.slice(0, messages.findIndex(({ role }) => role === 'user') + 1);
-    const opening = digest([owner, head.map(messageText)]);
+    const opening = `chat-${digest([owner, head.map(messageText)])}`;
     const answer = messages.slice(head.length).find(({ role }) => role === 'assistant');
     let chat = this.chatsByOpening.get(opening) ?? 0;
     if (answer) {
@@ -51,15 +63,11 @@ export class Sessions {
       }
       chat = known ?? chat;
     }
-    return chat === 0 ? `chat-${opening}` : `chat-${opening}-${chat + 1}`;
+    return [chat === 0 ? opening : `${opening}-${chat + 1}`, opening];
   }
 }
 
 function statedKey({ clientBody, headers }: Caller): string | undefined {
   const key = statedSession(headers, JsonBody.parse(clientBody));
   return key && key.length > LONGEST_KEY ? digest(key) : key;
-}
-
-function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
 }

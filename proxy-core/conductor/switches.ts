@@ -18,6 +18,8 @@ export interface Asker {
 /** What every switch comes to, for one request. */
 export interface Switches {
   profile: string;
+  /** That profile's settings. */
+  preferences: Profile;
   features: ResolvedFeatures;
   /** The guards that are not off, each with the reason why it may only journal, if there is one. */
   guards: Map<Guard, ShadowReason | undefined>;
@@ -50,7 +52,7 @@ export function resolveSwitches(asker: Asker, profiles: ProfileSettings, monitor
     if (ceilings.some(([ceiling]) => ceiling === 'off')) continue;
     guards.set(guard, ceilings.find(([ceiling]) => ceiling === 'shadow')?.[1]);
   }
-  return { profile: name, features, guards };
+  return { profile: name, preferences: profile, features, guards };
 }
 
 export function promotedOn(monitor: MonitorSettings, backend: string): readonly string[] {
@@ -68,7 +70,10 @@ function ownCeiling(guard: Guard, { backend, kind }: Target, monitor: MonitorSet
 }
 
 /** A name that no profile has is passed over, so that a typing error never costs a turn. */
-function chooseProfile({ headers, target, client, offersTools }: Asker, settings: ProfileSettings): [string, Profile] {
+export function chooseProfile(
+  { headers, target, client, offersTools }: Asker,
+  settings: ProfileSettings,
+): [string, Profile] {
   const assigned = offersTools ? settings.with_tools : settings.without_tools;
   const wishes = [headers['x-tandem-profile'], target.backend.harness_profile, assigned[client], assigned.default];
   for (const name of wishes.map(asString)) {

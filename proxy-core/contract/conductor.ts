@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import type { GroupCost, JournalTotals, Task, VerdictTally } from './journal';
+import type { Confusion, GroupCost, JournalTotals, Task, VerdictTally } from './journal';
 import type { Roles } from './laya';
 import type { LibrarySettings } from './library';
 import type { MemorySettings } from './memory';
+import { effortSchema, nameSchema, type PackageSettings, type RouterSettings, type ShapeSettings } from './plan';
 import { FEATURE_GROUPS, type FeatureGroup, type Mode, modeSchema } from './switches';
 
 /** The groups that this version acts on. The others can be set, and change nothing. */
@@ -31,23 +32,24 @@ export const monitorSchema = z.strictObject({
 });
 export type MonitorSettings = z.infer<typeof monitorSchema>;
 
-export const profileNameSchema = z
-  .string()
-  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'Use up to 64 lower-case letters, digits, - and _');
+export const CHANNELS = ['reasoning', 'inline', 'content'] as const;
 
 /** A profile only lowers: a group or guard that it does not name is left to the other switches. */
 const profileSchema = z.strictObject({
   description: z.string().trim().max(200).default(''),
   groups: z.partialRecord(z.enum(FEATURE_GROUPS), modeSchema).default({}),
   guards: z.record(z.string(), modeSchema).default({}),
+  /** For a message whose class is not known. */
+  default_class: nameSchema.default('chat'),
+  /** By class, where it differs from the class's own. */
+  efforts: z.record(z.string(), effortSchema).default({}),
+  /** Where status lines go. `inline` is opencode's titled reasoning, and plain reasoning for any other client. */
+  channel: z.enum(CHANNELS).default('reasoning'),
 });
 export type Profile = z.infer<typeof profileSchema>;
 
-const inert = (description: string): Profile => ({
-  description,
-  groups: Object.fromEntries(FEATURE_GROUPS.map((group) => [group, 'off'])),
-  guards: {},
-});
+const inert = (description: string): Profile =>
+  profileSchema.parse({ description, groups: Object.fromEntries(FEATURE_GROUPS.map((group) => [group, 'off'])) });
 
 export const LOCKED_PROFILES: ReadonlyMap<string, Profile> = new Map([
   ['raw', inert('Changes nothing and checks nothing.')],
@@ -60,9 +62,14 @@ export const ASSIGNMENTS = ['with_tools', 'without_tools'] as const;
 
 export const profilesSchema = z
   .strictObject({
-    profiles: z.record(profileNameSchema, profileSchema).prefault({
-      coding: { description: 'Coding agents, and any other client that offers tools.' },
-      hermes: { description: 'The Hermes agent.' },
+    profiles: z.record(nameSchema, profileSchema).prefault({
+      coding: {
+        description: 'Coding agents, and any other client that offers tools.',
+        default_class: 'code_edit',
+        efforts: { drawing: 'xhigh', three_d: 'xhigh' },
+        channel: 'inline',
+      },
+      hermes: { description: 'The Hermes agent.', default_class: 'code_edit' },
       chat: { description: 'Chat apps.' },
       general: { description: 'Scripts and everything else.' },
     }),
@@ -103,6 +110,9 @@ export interface DocumentValues {
   monitor: MonitorSettings;
   profiles: ProfileSettings;
   settings: JournalSettings;
+  router: RouterSettings;
+  packages: PackageSettings;
+  shapes: ShapeSettings;
   memory: MemorySettings;
   library: LibrarySettings;
   roles: Roles;
@@ -162,12 +172,14 @@ export interface CompareRow extends VerdictTally {
 export interface CompareView {
   since_ms: number;
   data: CompareRow[];
+  /** The classifier's labelled answers. */
+  confusion: Confusion[];
 }
 
 export const compareQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(30).default(7) });
 
 /** Shown before the conductor is switched on for a backend that charges. */
 export const CLOUD_NOTICE =
-  'This backend charges for every request, and the conductor can send requests of its own. When it is on, a rescue ' +
-  'resends the whole conversation. Shadow never changes a turn and sends nothing in this version; once the class ' +
-  'group works, shadow will ask its short question too, and that is charged.';
+  'This backend charges for every request, and the conductor sends requests of its own. In shadow too, it may ask up ' +
+  'to three short questions about each new message. When it is on, it also sets the thinking effort, and a rescue ' +
+  'resends the whole conversation.';

@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import type { AttemptRecord, TokenCounts } from './ledger';
+import { type ClassSource, type EffortLevel, nameSchema, type Stage } from './plan';
 import { type FeatureGroup, type Mode, modeSchema } from './switches';
 
 export const JOURNAL_DAYS = 30;
 
 /**
- * A conducted request writes one `route` or `side` row, and a `monitor` row per verdict. The others tell of notes, and
+ * A conducted request writes one `route` or `side` row, and a `monitor` row per verdict and a `question` row per
+ * question asked. The others tell of notes, and
  * of visits to the library and Laya, which belong to no request.
  */
-export const JOURNAL_KINDS = ['route', 'side', 'monitor', 'memory', 'library', 'laya'] as const;
+export const JOURNAL_KINDS = ['route', 'side', 'monitor', 'question', 'memory', 'library', 'laya'] as const;
 export type JournalKind = (typeof JOURNAL_KINDS)[number];
 
 export const TASKS = ['D1', 'D2', 'A1', 'E1', 'C1', 'C2', 'C3', 'C4'] as const;
@@ -81,6 +83,8 @@ export interface MonitorDetail {
 export const labelSchema = z.strictObject({
   label: z.enum(['right', 'wrong', 'clear']),
   note: z.string().trim().max(500).default(''),
+  /** For a class that was wrong, the right one. */
+  class_id: nameSchema.optional(),
 });
 export type LabelChange = z.infer<typeof labelSchema>;
 
@@ -104,24 +108,35 @@ interface SharedColumns {
   outcome: Outcome | null;
 }
 
+/** What one group did to a request, or in shadow would have. */
+export interface PlanDecision {
+  group: FeatureGroup;
+  acted: boolean;
+  /** A verb phrase in the past tense. */
+  what: string;
+}
+
 export interface RouterColumns {
   class_id: string | null;
   confidence: number | null;
-  source: string | null;
+  source: ClassSource | null;
+  /** Whether the session kept its class. */
   kept: boolean | null;
-  stages: unknown[] | null;
+  stages: Stage[] | null;
   classifier_ms: number | null;
-  effort: string | null;
-  decisions: unknown[] | null;
-  injected: unknown[] | null;
-  replayed: unknown[] | null;
-  shadow: unknown[] | null;
-  digest: string | null;
+  effort: EffortLevel | null;
+  decisions: PlanDecision[] | null;
+  /** The packages in a new note, and the indexes of the messages whose notes were replayed. */
+  injected: string[] | null;
+  replayed: number[] | null;
+  /** The groups that were in shadow. */
+  shadow: FeatureGroup[] | null;
   changed: boolean | null;
   extra: { proxy: { backend: string; model: string; switches: Record<FeatureGroup, Mode> } } | null;
 }
 
 interface MonitorColumns {
+  /** On any row that can be labelled: a guard's id, a question's name, `side` or `compaction`. */
   guard: string | null;
   sp: SafePoint | null;
   rule: string | null;
@@ -140,7 +155,10 @@ export interface JournalRow extends SharedColumns, RouterColumns, MonitorColumns
   id: number;
   label: 'right' | 'wrong' | null;
   label_note: string | null;
+  label_class: string | null;
   labelled_at: number | null;
+  /** The user's words, on a `route` row that keeps them. */
+  digest: string | null;
   excerpt_id: string | null;
   hidden_text_id: string | null;
 }
@@ -180,12 +198,15 @@ export const journalQuerySchema = z.object({
   guard: z.string().optional(),
   mode: modeSchema.optional(),
   backend: z.string().optional(),
+  profile: z.string().optional(),
   client_kind: z.string().optional(),
   session_key: z.string().optional(),
   request_id: z.string().optional(),
   label: z.enum(['right', 'wrong', 'none']).optional(),
   acted: flag,
-  /** Only the rows that Compare counts: a guard's findings, without notes and faults. */
+  /** Leaves out the turns in which nothing was found or asked. */
+  findings: flag,
+  /** Only the rows that Compare counts: those that can be labelled. */
   verdicts: flag,
 });
 export type JournalQuery = z.infer<typeof journalQuerySchema>;
@@ -209,7 +230,9 @@ export interface GroupCost extends ExtraCost {
 export interface VerdictTally extends ExtraCost {
   backend: string;
   guard: string;
-  task: Task;
+  /** A guard's decisions have a task, and the router's a profile. */
+  task: Task | null;
+  profile: string | null;
   mode: Mode;
   verdicts: number;
   requests: number;
@@ -230,4 +253,25 @@ export interface JournalTotals extends ExtraCost {
   shadowed: number;
   gave_up: number;
   faults: number;
+}
+
+/** How often the classifier gave one answer where another was right. `actual` is null when the label did not say. */
+export interface Confusion {
+  answered: string;
+  actual: string | null;
+  count: number;
+}
+
+export interface SessionSummary {
+  session_key: string;
+  client_kind: string;
+  user: string | null;
+  backend: string;
+  model: string;
+  class_id: string | null;
+  first_ms: number;
+  last_ms: number;
+  turns: number;
+  notes: number;
+  findings: number;
 }

@@ -1,9 +1,11 @@
 import type {
+  Confusion,
   GroupCost,
   JournalQuery,
   JournalRow,
   JournalTexts,
   JournalTotals,
+  SessionSummary,
   VerdictTally,
 } from '../contract/journal';
 import type { Page } from '../contract/ledger';
@@ -13,8 +15,19 @@ import { statement } from './statements';
 
 type Stored = Record<string, unknown>;
 
-const IS_VERDICT = `kind = 'monitor' AND decision NOT IN ('PASS', 'PROMPT_TAIL_NOTE')`;
-const MATCHED = ['kind', 'task', 'guard', 'mode', 'backend', 'client_kind', 'session_key', 'request_id'] as const;
+const IS_VERDICT = `guard IS NOT NULL AND decision IS NOT 'PROMPT_TAIL_NOTE'`;
+const IS_FINDING = `kind = 'monitor' AND ${IS_VERDICT}`;
+const MATCHED = [
+  'kind',
+  'task',
+  'guard',
+  'mode',
+  'backend',
+  'profile',
+  'client_kind',
+  'session_key',
+  'request_id',
+] as const;
 
 const extra = (path: string) => `(detail ->> '$.extra_request.${path}')`;
 const EXTRA_COST = `
@@ -23,6 +36,9 @@ const EXTRA_COST = `
     + coalesce(${extra('usage.extra_output_tokens')}, 0)) AS extra_tokens,
   sum(${extra('cost_micros')}) AS extra_cost_micros,
   count(${extra('outcome')}) - count(${extra('cost_micros')}) AS extra_uncosted`;
+const text = (column: string) => `(SELECT text FROM conductor_texts WHERE conductor_texts.id = ${column})`;
+const ROW = `*, CASE kind WHEN 'route' THEN ${text('excerpt_id')} END AS digest`;
+const TEXTS = `${text('excerpt_id')} AS excerpt, ${text('hidden_text_id')} AS hidden_text`;
 const countOf = (condition: string, what = '*') => `count(${what}) FILTER (WHERE ${condition})`;
 
 export function journal(db: Database, query: JournalQuery): Page<JournalRow> {
@@ -32,56 +48,83 @@ export function journal(db: Database, query: JournalQuery): Page<JournalRow> {
     ['+ts_ms >= ?', query.since_ms],
     [`coalesce(label, 'none') = ?`, query.label],
     ['acted = ?', query.acted],
+    [`(kind != 'route') = ?`, query.findings],
     [`(${IS_VERDICT}) = ?`, query.verdicts],
   ];
   const given = conditions.filter(([, value]) => value !== undefined);
   const where = ['true', ...given.map(([sql]) => sql)].join(' AND ');
   const values = given.map(([, value]) => (typeof value === 'boolean' ? Number(value) : value));
-  const sql = `SELECT * FROM conductor_events WHERE ${where} ORDER BY id DESC LIMIT ?`;
+  const sql = `SELECT ${ROW} FROM conductor_events WHERE ${where} ORDER BY id DESC LIMIT ?`;
   const found = statement<Stored>(db, sql).all(...values, query.limit + 1);
   const data = found.slice(0, query.limit).map(toRow<JournalRow>);
   return { data, next: found.length > query.limit ? String(data.at(-1)?.id) : null };
 }
 
 export function journalRow(db: Database, id: number): (JournalRow & JournalTexts) | undefined {
-  const text = (column: string) => `(SELECT text FROM conductor_texts WHERE conductor_texts.id = ${column})`;
-  const sql = `SELECT *, ${text('excerpt_id')} AS excerpt, ${text('hidden_text_id')} AS hidden_text
-    FROM conductor_events WHERE id = ?`;
+  const sql = `SELECT ${ROW}, ${TEXTS} FROM conductor_events WHERE id = ?`;
   const found = statement<Stored>(db, sql).get(id);
   return found && toRow(found);
 }
 
 export function verdictTallies(db: Database, since_ms: number): VerdictTally[] {
   const sql = `
-    SELECT backend, guard, task, mode, count(*) AS verdicts, count(DISTINCT request_id) AS requests,
+    SELECT backend, guard, task, mode, iif(task IS NULL, profile, NULL) AS profile, count(*) AS verdicts, count(DISTINCT request_id) AS requests,
       count(label) AS labelled, ${countOf(`label = 'right'`)} AS "right",
       ${countOf(`outcome = 'rescued'`)} AS rescued, ${countOf(`decision = 'GIVE_UP'`)} AS gave_up,
       total(detail ->> '$.ran_on.ms') FILTER (WHERE label IS NOT 'wrong') AS ran_on_ms, ${EXTRA_COST}
     FROM conductor_events WHERE ${IS_VERDICT} AND ts_ms >= ?
-    GROUP BY backend, guard, mode ORDER BY backend, task, guard, mode DESC`;
+    GROUP BY backend, guard, mode, 5 ORDER BY backend, task, guard, mode DESC`;
   return statement<VerdictTally>(db, sql).all(since_ms);
 }
 
 export function journalTotals(db: Database, since_ms: number): { totals: JournalTotals; costs: GroupCost[] } {
-  const recentVerdicts = `FROM conductor_events WHERE kind IN ('monitor', 'memory') AND ts_ms >= @since_ms`;
+  const recentDeeds = `FROM conductor_events WHERE kind IN ('monitor', 'question', 'memory', 'laya') AND ts_ms >= @since_ms`;
   const totals = `
     SELECT * FROM (
       SELECT ${countOf(`+kind IN ('route', 'side')`)} AS turns, count(DISTINCT nullif(session_key, '')) AS sessions
       FROM conductor_events WHERE ts_ms >= @since_ms
     ), (
-      SELECT ${countOf(`acted AND ${IS_VERDICT}`)} AS acts,
+      SELECT ${countOf(`acted AND ${IS_FINDING}`)} AS acts,
         ${countOf(`outcome = 'rescued'`, 'DISTINCT request_id')} AS rescued,
-        ${countOf(`mode = 'shadow' AND ${IS_VERDICT}`)} AS shadowed, ${countOf(`decision = 'GIVE_UP'`)} AS gave_up,
+        ${countOf(`mode = 'shadow' AND ${IS_FINDING}`)} AS shadowed, ${countOf(`decision = 'GIVE_UP'`)} AS gave_up,
         ${countOf(`outcome = 'fault'`)} AS faults, ${EXTRA_COST}
-      ${recentVerdicts}
+      ${recentDeeds}
     )`;
-  const costs = `SELECT backend, model, feature, ${EXTRA_COST} ${recentVerdicts}
+  const costs = `SELECT backend, model, feature, ${EXTRA_COST} ${recentDeeds}
     GROUP BY backend, model, feature HAVING extra_requests > 0`;
   return {
     // A query of sums always has its one row.
     totals: statement<JournalTotals>(db, totals).get({ since_ms }) as JournalTotals,
     costs: statement<GroupCost>(db, costs).all({ since_ms }),
   };
+}
+
+export function confusion(db: Database, since_ms: number): Confusion[] {
+  const sql = `
+    SELECT rule AS answered, iif(label = 'right', rule, label_class) AS actual, count(*) AS count
+    FROM conductor_events WHERE kind = 'question' AND guard = 'class' AND label IS NOT NULL AND ts_ms >= ?
+    GROUP BY 1, 2`;
+  return statement<Confusion>(db, sql).all(since_ms);
+}
+
+/** The sessions with the latest rows. Their names, model and class are those of their last turn. */
+export function journalSessions(db: Database, limit: number): SessionSummary[] {
+  const sql = `
+    SELECT recent.*, client_kind, user, backend, model, class_id FROM (
+      SELECT session_key, min(ts_ms) AS first_ms, max(ts_ms) AS last_ms, ${countOf(`kind = 'route'`)} AS turns,
+        ${countOf(`injected != '[]' AND acted`)} AS notes, ${countOf(IS_FINDING)} AS findings,
+        max(id) FILTER (WHERE kind = 'route') AS last_turn
+      FROM conductor_events GROUP BY session_key HAVING turns > 0 ORDER BY last_turn DESC LIMIT ?
+    ) AS recent JOIN conductor_events ON id = last_turn ORDER BY id DESC`;
+  return statement<SessionSummary>(db, sql).all(limit);
+}
+
+/** Oldest first: the rows of a session in which the model was told something, or would have been. */
+export function hiddenTexts(db: Database, session_key: string): (JournalRow & JournalTexts)[] {
+  const sql = `SELECT ${ROW}, ${TEXTS} FROM conductor_events WHERE session_key = ? AND hidden_text_id IS NOT NULL ORDER BY id`;
+  return statement<Stored>(db, sql)
+    .all(session_key)
+    .map(toRow<JournalRow & JournalTexts>);
 }
 
 function toRow<Row>({ key: _, ...row }: Stored): Row {

@@ -1,10 +1,12 @@
 import type { JournalSink } from '../contract/journal';
 import type { Ledger } from './ledger';
 
-/** An entry that cannot be written counts among the ledger's dropped rows. */
+/** An entry that cannot be written is lost. Only the first such loss is logged. */
 export function journalSink(ledger: Ledger, onWritten: () => void): JournalSink {
-  const onDropped = () => {
-    ledger.droppedRows += 1;
+  let logged = false;
+  const onLost = (error: Error): void => {
+    if (!logged) console.error(`The conductor's journal is losing rows: ${error.message}`);
+    logged = true;
   };
-  return { record: (entry) => void ledger.write('recordJournal', entry).then(onWritten, onDropped) };
+  return { record: (entry) => void ledger.write('recordJournal', entry).then(onWritten, onLost) };
 }

@@ -38,10 +38,13 @@ function keepText(db: Database, text: string, ts_ms: number): string {
 
 export function labelJournal(
   db: Database,
-  { id, label, note, now_ms }: LabelChange & { id: number; now_ms: number },
+  { id, label, note, class_id, now_ms }: LabelChange & { id: number; now_ms: number },
 ): void {
-  const values = label === 'clear' ? [null, null, null] : [label, note || null, now_ms];
-  const sql = 'UPDATE conductor_events SET label = ?, label_note = ?, labelled_at = ? WHERE id = ?';
+  const values =
+    label === 'clear'
+      ? [null, null, null, null]
+      : [label, note || null, (label === 'wrong' && class_id) || null, now_ms];
+  const sql = 'UPDATE conductor_events SET label = ?, label_note = ?, label_class = ?, labelled_at = ? WHERE id = ?';
   statement(db, sql).run(...values, id);
 }
 
@@ -49,8 +52,8 @@ export function labelJournal(
 export function eraseJournalTexts(db: Database, _: null): number {
   statement(
     db,
-    `UPDATE conductor_events SET excerpt_id = NULL, hidden_text_id = NULL, digest = NULL
-     WHERE coalesce(excerpt_id, hidden_text_id, digest) IS NOT NULL`,
+    `UPDATE conductor_events SET excerpt_id = NULL, hidden_text_id = NULL
+     WHERE coalesce(excerpt_id, hidden_text_id) IS NOT NULL`,
   ).run();
   return deleteTexts(db, 'true');
 }

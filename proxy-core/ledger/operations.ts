@@ -2,7 +2,15 @@ import type { Database } from '../storage/sqlite';
 import { appendBatch } from './append';
 import { exportChunk } from './export';
 import { reviseRequests } from './join';
-import { journal, journalRow, journalTotals, verdictTallies } from './journal-reads';
+import {
+  confusion,
+  hiddenTexts,
+  journal,
+  journalRow,
+  journalSessions,
+  journalTotals,
+  verdictTallies,
+} from './journal-reads';
 import { eraseJournalTexts, labelJournal, pruneJournal, recordJournal } from './journal-writes';
 import { pruneRequests } from './prune';
 import { request, requests } from './request-reads';
@@ -26,6 +34,9 @@ export const READS = {
   journalRow,
   journalTotals,
   verdictTallies,
+  confusion,
+  journalSessions,
+  hiddenTexts,
 };
 
 /** Each runs on the writer thread, whole or not at all. */

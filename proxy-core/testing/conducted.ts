@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { JournalRow } from '../contract/journal';
 import type { Page } from '../contract/ledger';
+import type { FeatureSwitches } from '../contract/switches';
 import type { JsonObject } from '../protocols/json';
 import { DONE, delta, finish, usageFrame } from './chat-frames';
 import { type ClientView, type Protocol, readAsClient } from './client-view';
@@ -8,6 +9,14 @@ import type { Answer, Step } from './fake-engine';
 import { startEngine, startTestProxy, type TestProxyOptions } from './test-proxy';
 
 export const PROTOCOLS: readonly Protocol[] = ['chat', 'messages', 'responses'];
+/** Switches under which no question is asked and nothing is added to a turn. */
+export const GUARDS_ONLY: FeatureSwitches = {
+  class: 'off',
+  effort: 'off',
+  packages: 'off',
+  states: 'off',
+  memory: 'off',
+};
 export const ROLE = delta({ role: 'assistant' });
 
 /** A whole stream: the role, `steps`, and an ending with usage. */
@@ -41,6 +50,8 @@ interface ConductedOptions extends Omit<TestProxyOptions, 'backends'> {
   /** By id, the fields that differ from a vLLM with the conductor on. All share one engine. */
   backends?: Record<string, JsonObject>;
   monitor?: JsonObject;
+  /** The switches of the model `m`. */
+  features?: FeatureSwitches;
 }
 
 interface Asking {
@@ -51,7 +62,12 @@ interface Asking {
 }
 
 /** The whole proxy in front of one fake engine, with the conductor on. */
-export async function startConducted({ backends = { box: {} }, monitor, ...options }: ConductedOptions = {}) {
+export async function startConducted({
+  backends = { box: {} },
+  monitor,
+  features = GUARDS_ONLY,
+  ...options
+}: ConductedOptions = {}) {
   const engine = await startEngine();
   const listed = Object.entries(backends).map(([id, fields]) => ({
     id,
@@ -61,6 +77,7 @@ export async function startConducted({ backends = { box: {} }, monitor, ...optio
     ...fields,
   }));
   const proxy = await startTestProxy({ ...options, backends: listed });
+  for (const { id } of listed) await proxy.api('PUT', `/v1/config/backends/${id}/models/m`, { features });
   if (monitor) {
     const { status, body } = await proxy.api('PUT', '/v1/conductor/documents/monitor', {
       value: monitor,

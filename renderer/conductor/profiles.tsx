@@ -7,9 +7,9 @@ import {
   LOCKED_PROFILES,
   type Profile,
   type ProfileSettings,
-  profileNameSchema,
   profilesSchema,
 } from '../../proxy-core/contract/conductor';
+import { nameSchema } from '../../proxy-core/contract/plan';
 import { useConfig } from '../api/queries';
 import { EditorForm } from '../forms/editor-frame';
 import { Button } from '../ui/button';
@@ -105,9 +105,7 @@ function NameDialog({ source, taken, onNamed, onClose }: NameDialogProps) {
   const [error, setError] = useState<string>();
   const submit = (event: { preventDefault(): void }) => {
     event.preventDefault();
-    const refusal = taken.includes(name)
-      ? 'That name is taken'
-      : profileNameSchema.safeParse(name).error?.issues[0]?.message;
+    const refusal = taken.includes(name) ? 'That name is taken' : nameSchema.safeParse(name).error?.issues[0]?.message;
     if (refusal) return setError(refusal);
     onNamed(name);
     onClose();

@@ -18,12 +18,12 @@ export class Allowance {
   spend(remedy: FollowUpRemedy['type']): Limit | undefined {
     const { limits, session, tried } = this;
     const tries = { close_reasoning: 1, continue: limits.nudges, regenerate: limits.regenerates }[remedy];
-    session.followUps = session.followUps.filter((at) => at > Date.now() - HOUR_MS);
+    session.followUps = session.followUps.filter((at) => at > performance.now() - HOUR_MS);
     if (tried.filter((type) => type === remedy).length >= tries) return 'tries';
     if (tried.length >= limits.follow_ups) return 'follow_ups';
     if (new Set([...tried, remedy]).size > limits.acts_per_request) return 'acts_per_request';
     if (session.followUps.length >= limits.acts_per_session_hour) return 'acts_per_session_hour';
     tried.push(remedy);
-    session.followUps.push(Date.now());
+    session.followUps.push(performance.now());
   }
 }

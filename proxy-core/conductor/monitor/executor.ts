@@ -1,6 +1,7 @@
-import type { ExtraRequest, Outcome } from '../../contract/journal';
+import type { Outcome } from '../../contract/journal';
 import type { Failure } from '../../protocols/failure';
-import { addCounts, addKnown, NO_COUNTS } from '../../protocols/usage';
+import { addKnown } from '../../protocols/usage';
+import { extraRequestOf, REFUSED } from '../extra-request';
 import type { ConductorColumns, Sent } from '../port';
 import type { Session } from '../sessions';
 import { hiddenText, type UpstreamRequest } from './follow-ups';
@@ -9,8 +10,6 @@ import type { Outlet, Reading } from './reading';
 import { sumUsage } from './usage-sum';
 
 const CLIENT_LEFT = 499;
-/** What an engine answers to a request that it does not understand. */
-const REFUSED = new Set([400, 422, 501]);
 
 type Answered = [Reading, Sent];
 
@@ -60,7 +59,7 @@ export class Executor {
       outcome: outcomeOf(reading, sent),
       hidden_tokens,
       tokens_at_cut: before.cut ? sentBefore.attempt.completion_tokens : null,
-      detail: { extra_request: extraRequest(sent) },
+      detail: { extra_request: extraRequestOf(sent.attempt) },
     });
     return [reading, sent];
   }
@@ -93,10 +92,4 @@ function outcomeOf({ answer, cut, followUp, gaveUp }: Reading, { failure }: Sent
   if (failure) return failure.status === CLIENT_LEFT ? 'abandoned' : 'failed';
   const answered = answer.text.trim() !== '' || answer.calls.length > 0;
   return answered && !cut && !followUp && !gaveUp ? 'rescued' : 'recurred';
-}
-
-function extraRequest({ attempt, failure }: Sent): ExtraRequest {
-  const { cost_micros, outcome, duration_ms } = attempt;
-  // Adding to nothing picks the counts out of the attempt.
-  return { usage: addCounts(NO_COUNTS, attempt), cost_micros, outcome, error: failure?.code ?? null, duration_ms };
 }

@@ -1,7 +1,8 @@
 import type { Target } from '../../backends/target';
-import { asObject, isObject, type JsonObject } from '../../protocols/json';
-import { runtimeNote, withFields, withMessages } from '../chat-request';
+import type { JsonObject } from '../../protocols/json';
+import { runtimeNote, wholeCharacters, withFields, withMessages } from '../chat-request';
 import type { Answer, Remedy } from '../guards/guard';
+import { thinkingOff } from '../thinking';
 import { chatCalls } from './calls';
 
 const WRAP_UP = 'I have thought this through far enough, and will now give my answer.';
@@ -39,21 +40,14 @@ export function hiddenText(remedy: Remedy, continues: boolean): string | undefin
 /** Builds the second requests of one turn. */
 export class FollowUps {
   readonly canContinue: boolean;
-  private readonly thinkingOff: JsonObject;
+  readonly thinkingOff: JsonObject;
 
   constructor(
     private readonly target: Target,
     hasTools: boolean,
   ) {
     this.canContinue = target.kind.continuation !== null;
-    this.thinkingOff = target.kind.dialect.effortFields({ effort: 'off', model: target.model, hasTools });
-  }
-
-  /** Whether the client has switched thinking off itself. */
-  isThinkingOff(request: JsonObject): boolean {
-    const agrees = (given: unknown, off: unknown): boolean =>
-      isObject(off) ? Object.entries(off).some(([key, value]) => agrees(asObject(given)[key], value)) : given === off;
-    return agrees(request, this.thinkingOff);
+    this.thinkingOff = thinkingOff(target, hasTools);
   }
 
   for(remedy: FollowUpRemedy, { request, answer, statedCalls }: Setback): SecondRequests {
@@ -98,6 +92,3 @@ function shorten(text: string): string {
   if (text.length <= NOTE_HEAD + NOTE_TAIL) return text;
   return wholeCharacters(`${text.slice(0, NOTE_HEAD)}\n[…]\n${text.slice(-NOTE_TAIL)}`);
 }
-
-/** A cut may fall inside a surrogate pair, and strict JSON parsers refuse half of one. */
-const wholeCharacters = (text: string): string => text.replace(/\p{Surrogate}/gu, '');

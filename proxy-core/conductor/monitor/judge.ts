@@ -1,5 +1,6 @@
 import type { Action, Decision, SafePoint, ShadowReason } from '../../contract/journal';
 import type { Remedy, Verdict } from '../guards/guard';
+import type { Say } from '../plan/status-words';
 import type { Switches } from '../switches';
 import type { RowFields, TurnJournal } from '../turn-journal';
 import type { Allowance } from './allowance';
@@ -21,6 +22,7 @@ export class Judge {
     private readonly followUps: FollowUps,
     private readonly allowance: Allowance,
     private readonly journal: TurnJournal,
+    private readonly say: Say,
   ) {}
 
   /** Marks the reading with what is to be done. */
@@ -33,11 +35,13 @@ export class Judge {
       this.decline({ ...row, detail: { shadow_reason } }, reading);
     } else if (remedy.type === 'stop' || remedy.type === 'repair') {
       const amend = this.journal.add({ ...row, acted: true });
+      this.say(remedy.type);
       reading.replacements.push({ verdict, amend, ...replacementFor(remedy, reading) });
     } else {
       // Built before anything is cut, so that a fault here still leaves the answer whole.
       const requests = this.followUps.for(remedy, reading);
       const limit = this.allowance.spend(remedy.type);
+      this.say(limit ? 'give_up' : remedy.type);
       reading.gaveUp ||= limit !== undefined;
       if (limit)
         this.decline({ ...row, decision: 'GIVE_UP', action: 'none', hidden_text: null, detail: { limit } }, reading);

@@ -1,5 +1,6 @@
 import type { Failure } from '../../protocols/failure';
 import type { ConductedTurn, Opening } from '../conducted-turn';
+import { holdsSwitch } from '../thinking';
 import { Allowance } from './allowance';
 import { Executor } from './executor';
 import { FollowUps } from './follow-ups';
@@ -13,18 +14,18 @@ export class Monitor {
   /** Models whose last answer closed a think tag that their chat template had opened. */
   private readonly opensThink = new Set<string>();
 
-  async run(conducted: ConductedTurn, { body, onAnswering }: Opening): Promise<Failure | undefined> {
+  async run(conducted: ConductedTurn, { body, say, onAnswering }: Opening): Promise<Failure | undefined> {
     const { turn, request, facts, session, switches, limits, journal } = conducted;
     const { guards } = switches;
     const model = `${turn.target.backend.id}/${turn.target.model}`;
     const followUps = new FollowUps(turn.target, facts.tools.size > 0);
-    const judge = new Judge(guards, followUps, new Allowance(limits, session), journal);
+    const judge = new Judge(guards, followUps, new Allowance(limits, session), journal, say);
     const outlet = turn.stream ? new OneStream(turn) : new WholeAnswer(turn);
     const thinkOpen = this.opensThink.has(model);
     const reader = new Reader({ turn, facts, guards, judge, outlet, journal, thinkOpen, onAnswering });
     const executor = new Executor(reader, outlet, session, turn.columns);
 
-    const thinkingOff = followUps.isThinkingOff(request);
+    const thinkingOff = holdsSwitch(request, followUps.thinkingOff);
     const failure = await executor.run({ body, thinkingOff });
 
     const first = executor.readings[0];

@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query';
-import { Scale } from 'lucide-react';
 import { useState } from 'react';
 import { formatDuration, formatPercent } from '../../../proxy-core/contract/format';
 import type { DeciderHealth, LayaAnswer, LayaReply } from '../../../proxy-core/contract/laya';
@@ -11,7 +10,6 @@ import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
 import { Field, Input, Textarea } from '../../ui/field';
 import { Notice } from '../../ui/notice';
-import { Empty } from '../../ui/states';
 
 const HEALTH_EVERY_MS = 15_000;
 
@@ -31,11 +29,9 @@ export function AskLaya({ decider }: { decider: string }) {
   });
   if (!decider) {
     return (
-      <Card flush>
-        <Empty icon={Scale} title="Laya has no decider">
-          Choose one above, and models and scripts can ask it about many texts through <code>/v1/laya/ask</code>.
-        </Empty>
-      </Card>
+      <Notice title="Laya has no decider">
+        Choose one below, and models and scripts can ask it about many texts through <code>/v1/laya/ask</code>.
+      </Notice>
     );
   }
 

@@ -32,6 +32,7 @@ function RolesForm({ saved }: { saved: DocumentView<Roles> }) {
           There is no backend for <code>{saved.value[role]}</code>.
         </Notice>
       ))}
+      <AskLaya decider={saved.value.decider} />
       <EditorForm editor={editor} label="Roles">
         <Section title="Decider" description="Answers Laya’s closed questions: yes or no, one of several, or a rating.">
           <TextField
@@ -91,9 +92,8 @@ function RolesForm({ saved }: { saved: DocumentView<Roles> }) {
             hint="Rewords the status lines."
           />
         </Section>
+        <Versions name="roles" document={saved} />
       </EditorForm>
-      <AskLaya decider={saved.value.decider} />
-      <Versions name="roles" document={saved} />
       {notePrompt}
     </>
   );

@@ -54,7 +54,13 @@ export function Library() {
             data.length === 0 ? (
               <Empty icon={SearchX} title="No skill has these words" />
             ) : (
-              <Table label="Skills" columns={COLUMNS} rows={data} rowKey={({ name }) => name} onOpen={setOpened} />
+              <Table<Skill>
+                label="Skills"
+                columns={COLUMNS}
+                rows={data}
+                rowKey={({ name }) => name}
+                onOpen={setOpened}
+              />
             )
           }
         </Loaded>

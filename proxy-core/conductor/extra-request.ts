@@ -1,0 +1,14 @@
+import type { ExtraRequest } from '../contract/journal';
+import type { AttemptRecord } from '../contract/ledger';
+import { addCounts, NO_COUNTS } from '../protocols/usage';
+
+/** What an engine answers to a request that it does not understand. */
+export const REFUSED: ReadonlySet<number> = new Set([400, 422, 501]);
+
+/** A request of the conductor's own, for the journal. Undefined when it was never sent. */
+export function extraRequestOf(attempt: AttemptRecord | undefined): ExtraRequest | undefined {
+  if (!attempt || attempt.outcome === 'skipped') return undefined;
+  const { cost_micros, outcome, error_type, duration_ms } = attempt;
+  // Adding to nothing picks the counts out of the attempt.
+  return { usage: addCounts(NO_COUNTS, attempt), cost_micros, outcome, error: error_type, duration_ms };
+}

@@ -1,0 +1,100 @@
+import type { Profile } from '../../contract/conductor';
+import type { EffortLevel, RouterSettings } from '../../contract/plan';
+import { roleTarget } from '../laya/roles';
+import { promotedOn } from '../switches';
+import type { Draft } from './draft';
+import { effortFields, setsEffort } from './effort';
+import { candidatesOf, firstStageOf, lacksRoom, questionRow, type Unasked, wouldEvict } from './inquiry';
+import type { Guidance } from './note';
+import { abilitiesOf } from './packages';
+import type { PlanKit } from './plan-kit';
+import { type Routing, route } from './router';
+import type { SessionPlan } from './session-plans';
+
+/** Nobody waits for these answers, so they can take their time. */
+const SHADOW_DEADLINE_MS = 8000;
+
+export interface Situation {
+  /** Empty in a tool turn. */
+  words: string;
+  plan: SessionPlan;
+  live: readonly Guidance[];
+  /** What the journal may keep of the words. */
+  excerpt: string | undefined;
+}
+
+export function effortOf(classId: string, profile: Profile, { classes }: RouterSettings): EffortLevel {
+  return new Map(Object.entries(profile.efforts)).get(classId) ?? classes[classId]?.effort ?? 'medium';
+}
+
+export function unrouted(
+  source: Unasked,
+  { classId, settled }: Partial<SessionPlan>,
+  profile: Profile,
+  { classes }: RouterSettings,
+): Routing {
+  const known = (id: string | undefined) => (id && Object.hasOwn(classes, id) ? id : undefined);
+  const lasting = known(settled) && classes[settled ?? '']?.lasting ? settled : undefined;
+  const held = source === 'tool_turn' || source === 'after_compaction' ? known(classId) : lasting;
+  return { classId: held ?? profile.default_class, settled: known(settled), source, stages: [] };
+}
+
+/** Asks about a new message, unless there is a reason not to. */
+export async function classOfTurn(
+  kit: PlanKit,
+  draft: Draft,
+  { words, plan, live, excerpt }: Situation,
+): Promise<Routing> {
+  const { turn, switches, facts, journal } = draft.conducted;
+  const settings = kit.documents.router.current.value;
+  const skip = (source: Unasked) => unrouted(source, plan, switches.preferences, settings);
+  if (!words) return skip('tool_turn');
+  if (plan.compacted_ms) return skip('after_compaction');
+
+  const target = roleTarget(kit.documents.roles.current.value.classifier, kit.config.snapshot) ?? turn.target;
+  const waits = draft.acts('class');
+  const guides = draft.runs('packages') && !draft.wantsJson;
+  if (!guides && !effortDependsOnClass(draft, settings)) return skip('pointless');
+  if (wouldEvict(draft, target, settings)) return skip('spared_cache');
+  if (!waits && lacksRoom(draft, target)) return skip('no_room');
+
+  const promoted = promotedOn(kit.documents.monitor.current.value, turn.target.backend.id).includes('skill');
+  const skillActs = settings.skills === 'on' || (promoted && settings.skills !== 'off');
+  // On one slot, a question that is asked only to be journaled would still make the turn queue.
+  const queues = target.backend.id === turn.target.backend.id && Number.isFinite(target.kind.questions.evictable);
+  const withSkills = skillActs || (settings.skills === 'shadow' && !queues && !lacksRoom(draft, target));
+  const candidates = { words, abilities: abilitiesOf(facts.tools), live, withSkills };
+
+  return route(kit.questioner, {
+    ...(guides ? candidatesOf(kit, settings, candidates) : { packages: {}, skills: [] }),
+    target,
+    ask: turn.ask,
+    left: waits ? turn.left : undefined,
+    deadlineMs: waits ? settings.deadline_ms : Math.max(settings.deadline_ms, SHADOW_DEADLINE_MS),
+    words,
+    settings,
+    settled: skip('off').settled,
+    defaultClass: switches.preferences.default_class,
+    skillActs,
+    firstStage: firstStageOf(kit, turn.ask, words),
+    onAsked(stage, reply) {
+      const picks = stage.question === 'package' || (stage.question === 'skill' && skillActs);
+      const acts = waits && (picks ? draft.acts('packages') : stage.question !== 'skill');
+      journal.add({
+        ...questionRow(stage, reply),
+        mode: acts ? 'on' : 'shadow',
+        acted: acts && stage.accepted,
+        excerpt,
+      });
+    },
+  });
+}
+
+function effortDependsOnClass(draft: Draft, settings: RouterSettings): boolean {
+  const { turn, request, switches } = draft.conducted;
+  if (!draft.runs('effort') || setsEffort(draft.clientRequest)) return false;
+  const sent = Object.keys(settings.classes).map((id) =>
+    effortFields(turn.target, effortOf(id, switches.preferences, settings), request),
+  );
+  return new Set(sent.map((fields) => JSON.stringify(fields))).size > 1;
+}

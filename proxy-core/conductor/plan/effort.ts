@@ -1,0 +1,47 @@
+import type { Target } from '../../backends/target';
+import type { EffortLevel } from '../../contract/plan';
+import { asObject, type JsonObject } from '../../protocols/json';
+
+/** Whether the request, in whichever protocol, says how much the model should think. */
+export function setsEffort(request: JsonObject): boolean {
+  const { enable_thinking, thinking, reasoning_effort } = asObject(request.chat_template_kwargs);
+  const { summary: _, ...reasoning } = asObject(request.reasoning);
+  const switches = [
+    ...[
+      enable_thinking,
+      thinking,
+      reasoning_effort,
+      ...Object.values(reasoning),
+      asObject(request.output_config).effort,
+    ],
+    ...['reasoning_effort', 'thinking', 'think', 'enable_thinking'].map((field) => request[field]),
+  ];
+  return hasThinkingBudget(request) || switches.some((value) => value !== undefined && value !== null);
+}
+
+export function hasThinkingBudget({ thinking, reasoning, chat_template_kwargs, ...request }: JsonObject): boolean {
+  const budgets = [
+    ...[
+      asObject(thinking).budget_tokens,
+      asObject(reasoning).max_tokens,
+      asObject(chat_template_kwargs).thinking_budget,
+    ],
+    ...['thinking_token_budget', 'thinking_budget_tokens', 'thinking_budget'].map((field) => request[field]),
+  ];
+  return budgets.some((budget) => typeof budget === 'number');
+}
+
+/** The fields that ask for a level, or none where the rest of the request would then be refused. */
+export function effortFields({ kind, model }: Target, effort: EffortLevel, request: JsonObject): JsonObject {
+  const forcesTool = request.tool_choice === 'required' || typeof request.tool_choice === 'object';
+  // A model that is not thinking takes a temperature, and the same one refuses it once it is.
+  const clashes = kind.dialect.refusedFields(model).some((field) => request[field] !== undefined);
+  if (effort !== 'off' && (forcesTool || clashes)) return {};
+  return kind.dialect.effortFields({ effort, model, hasTools: request.tools !== undefined });
+}
+
+export const EFFORT_ADVICE: Partial<Record<EffortLevel, string>> = {
+  low: 'This needs little thought: think briefly, then answer.',
+  high: 'Think this through once before you answer, and do not go back over what is settled.',
+  xhigh: 'Take the thought that this needs and check your work, but do not go back over what is settled.',
+};
