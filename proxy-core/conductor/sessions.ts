@@ -18,6 +18,8 @@ export interface Session {
   readonly opening: string;
   /** The key and the person within it. Whatever is kept for a session goes by both. */
   readonly owner: string;
+  /** Whom the requests are made for, when they say so. */
+  readonly person: string | undefined;
   /** When each of its recent second requests was sent. */
   followUps: number[];
   /** For the model, on the session's next turn. */
@@ -31,8 +33,10 @@ export class Sessions {
 
   /** Two users never share a session, whatever ids their clients send. */
   of(caller: Caller, messages: readonly JsonObject[]): Session {
-    const owner = digest([caller.account, personOf(caller)]);
-    const stated = statedKey(caller);
+    const body = JsonBody.parse(caller.clientBody);
+    const person = personOf(caller, body);
+    const owner = digest([caller.account, person]);
+    const stated = statedKey(caller, body);
     const [key, opening] = stated ? [stated, stated] : this.derivedKey(owner, messages);
     const owned = `${owner} ${key}`;
     const session = this.sessions.get(owned) ?? {
@@ -40,6 +44,7 @@ export class Sessions {
       named: Boolean(stated),
       opening,
       owner,
+      person,
       followUps: [],
       hint: undefined,
     };
@@ -67,7 +72,7 @@ export class Sessions {
   }
 }
 
-function statedKey({ clientBody, headers }: Caller): string | undefined {
-  const key = statedSession(headers, JsonBody.parse(clientBody));
+function statedKey({ headers }: Caller, body: JsonBody): string | undefined {
+  const key = statedSession(headers, body);
   return key && key.length > LONGEST_KEY ? digest(key) : key;
 }

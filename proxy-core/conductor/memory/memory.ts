@@ -38,7 +38,7 @@ export class Memory {
     // Any word but these two restricts the most, so that a typing error never stores what was meant to stay out.
     const allowed = String(conducted.turn.headers['x-tandem-memory'] || 'on').toLowerCase();
     if (mode === 'off' || (allowed !== 'on' && allowed !== 'read')) return undefined;
-    const owner = ownerOf(conducted.turn);
+    const owner = ownerOf(conducted.turn, conducted.session.person);
     if (!owner) return undefined;
     const { writer } = this;
     return new Remembering({

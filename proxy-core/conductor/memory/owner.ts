@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { User } from '../../contract/config';
 import { asObject, asString } from '../../protocols/json';
-import { JsonBody } from '../../protocols/json-body';
+import type { JsonBody } from '../../protocols/json-body';
 import type { Turn } from '../port';
 
 /** These serve several people through one key. */
@@ -12,8 +12,7 @@ export const OWNER_ID = /^(?:local|user-([\w-]+))(?:@([\p{L}\p{N}-]*)-[0-9a-f]{1
 export type Caller = Pick<Turn, 'account' | 'clientKind' | 'headers' | 'clientBody'>;
 
 /** Whom a request is made for, when it says so. */
-export function personOf({ clientKind, headers, clientBody }: Caller): string | undefined {
-  const body = JsonBody.parse(clientBody);
+export function personOf({ clientKind, headers }: Caller, body: JsonBody): string | undefined {
   const user = body.value('user');
   // Claude Code's user id changes with each session.
   const ofMessages = clientKind !== 'claude-code' && asObject(body.value('metadata')).user_id;
@@ -30,9 +29,8 @@ export function personOf({ clientKind, headers, clientBody }: Caller): string | 
  * Whose notes a request may see, as a folder's name. It goes by the key's id, since labels may repeat or pass to
  * someone else, and a person is always within a key, so that no header reaches another key's notes.
  */
-export function ownerOf(caller: Caller): string | undefined {
+export function ownerOf(caller: Caller, person: string | undefined): string | undefined {
   if (caller.account === null) return undefined;
-  const person = personOf(caller);
   if (!person) return SHARED_CLIENTS.has(caller.clientKind) ? undefined : ownerOfAccount(caller.account);
   const hash = createHash('sha256').update(person).digest('hex').slice(0, 16);
   return `${ownerOfAccount(caller.account)}@${slugOf(person)}-${hash}`;

@@ -1,18 +1,13 @@
 import type { JsonObject } from '../../protocols/json';
 import { messageText } from '../guards/turn-facts';
+import { newestUserMessage, userWords } from '../plan/user-words';
 import { wordsOf } from '../word-search';
-
-/** What clients and the conductor put into a user's message. */
-const INSERTED = /<(system-reminder|runtime-note)>[\s\S]*?<\/\1>/g;
 
 const isToolResult = ({ role }: JsonObject): boolean => role === 'tool' || role === 'function';
 
-export const ownText = (message: JsonObject): string => messageText(message).replace(INSERTED, '').trim();
-
 /** Whether the model is answering a tool, and not the user. */
-export function isToolTurn(messages: readonly JsonObject[]): boolean {
-  return messages.findLastIndex(isToolResult) > messages.findLastIndex((m) => m.role === 'user' && ownText(m) !== '');
-}
+export const isToolTurn = (messages: readonly JsonObject[]): boolean =>
+  messages.some(isToolResult) && newestUserMessage(messages).words === '';
 
 /**
  * Whether a text can be put down to the user. Once a tool has spoken, at least half of its words must be the user's,
@@ -21,9 +16,11 @@ export function isToolTurn(messages: readonly JsonObject[]): boolean {
 export function comesFromUser(text: string, messages: readonly JsonObject[]): boolean {
   const results = messages.filter(isToolResult);
   if (results.length === 0) return true;
-  const said = new Set(messages.filter(({ role }) => role === 'user').flatMap((message) => wordsOf(ownText(message))));
+  const said = new Set(
+    messages.filter(({ role }) => role === 'user').flatMap((message) => wordsOf(userWords(message))),
+  );
   const words = new Set(wordsOf(text));
   const others = new Set([...words].filter((word) => !said.has(word)));
-  if (others.size * 2 > words.size) return false;
+  if (words.size === 0 || others.size * 2 > words.size) return false;
   return others.size === 0 || !results.some((result) => wordsOf(messageText(result)).some((word) => others.has(word)));
 }

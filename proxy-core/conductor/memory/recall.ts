@@ -1,4 +1,4 @@
-import { isRule, type Note } from '../../contract/memory';
+import { isRule, NOTE_LIMITS, type Note } from '../../contract/memory';
 import { CHARACTERS_PER_TOKEN } from '../guards/tokens';
 import { appliesTo, type Place, type Shelf } from './shelf';
 import { INDEX_HEAD, RECALL_HEAD, UNCONFIRMED, UNCONFIRMED_WARNING } from './wording';
@@ -25,6 +25,11 @@ export class Recall {
     private readonly place: Place,
   ) {
     this.all = shelf.active();
+  }
+
+  /** Then every new block would be refused, and show in the answer. */
+  get isFull(): boolean {
+    return this.all.length >= NOTE_LIMITS.perOwner;
   }
 
   /** Accepted rules come first and whole, since they hold whatever the topic. Of the rest, the newest titles. */

@@ -30,6 +30,8 @@ export class Remembering {
   /** An answer that must be JSON has no room for a block, and its request is no conversation. */
   private readonly writes: boolean;
   private scribe: Scribe | undefined;
+  /** The turn's own request, without what a second one adds. */
+  private firstBody: Buffer | undefined;
   /** Journaled once the backend answers, since the turn may still go to another. */
   private recalled: MemoryRow | undefined;
 
@@ -55,7 +57,9 @@ export class Remembering {
     const { conducted, shelf, writer, mode } = this.setup;
     const scanner = new BlockScanner((block) => this.take(block));
     const sent = await this.filtered(body, listener, this.shows && this.writes ? new BlockFilter(scanner) : undefined);
-    if (this.writes && !sent.failure) writer.whenIdle({ conducted, mode, shelf, body, answer: scanner.shown });
+    if (!this.writes || sent.failure) return sent;
+    this.firstBody ??= body;
+    writer.whenIdle({ conducted, mode, shelf, body: this.firstBody, answer: scanner.shown });
     return sent;
   };
 
@@ -82,7 +86,7 @@ export class Remembering {
     // Shadow leaves no note behind, so only the history can tell that the conversation has begun.
     const begun = !this.shows && conducted.facts.messages.some(({ role }) => role === 'assistant');
     const hasCard = begun || live.includes(BLOCK_OPEN);
-    const taught = this.writes && !hasCard ? card(place) : '';
+    const taught = this.writes && !hasCard && !recall.isFull ? card(place) : '';
     const index = hasCard || live.includes(INDEX_HEAD) ? undefined : recall.index();
     const matches = recall.matches(words, live + (index?.text ?? ''));
 

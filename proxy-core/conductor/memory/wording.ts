@@ -16,12 +16,12 @@ tags: one, two
 
 The fact, briefly.
 ${BLOCK_CLOSE}
-scope: user, ${project ? 'project, ' : ''}session. kind: ${NOTE_KINDS.slice(0, -2).join(', ')}. A rule is in the user's own words. \
+scope: user, ${project ? 'project, ' : ''}session. kind: ${NOTE_KINDS.slice(0, -2).join(', ')}. Write a rule in the user's own words, before any tool call. \
 To change a note use op="update" and an id: line; to drop it, op="archive", id: and reason:. No secrets.`;
 }
 
 export const card = (place: Place): string =>
-  `Only when you learn something that later conversations will need, end your answer with this hidden block:\n${blockFormat(place)}`;
+  `Only when you learn something that later conversations will need, add this hidden block to your answer:\n${blockFormat(place)}`;
 
 export const writerTask = (place: Place, known: string): string =>
   `The conversation has paused. Write down what later conversations will need from it: the user's standing wishes, \

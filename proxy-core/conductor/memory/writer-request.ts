@@ -3,7 +3,8 @@ import { asObject, type JsonObject, parseObject } from '../../protocols/json';
 import { runtimeNote } from '../chat-request';
 import { CHARACTERS_PER_TOKEN, estimateTokens } from '../guards/tokens';
 import { readTurnFacts } from '../guards/turn-facts';
-import { ownText } from './provenance';
+import { userWords } from '../plan/user-words';
+import { thinkingOff } from '../thinking';
 
 export const WRITER_OUTPUT_TOKENS = 1024;
 
@@ -25,14 +26,14 @@ export function writerRequest(target: Target, body: Buffer, answer: string, task
   const asking = runtimeNote(task);
 
   const build = (messages: JsonObject[], tools: unknown): WriterRequest => {
-    const thinkingOff = kind.dialect.effortFields({ effort: 'off', model, hasTools: Boolean(tools) });
-    const template = { ...asObject(sent.chat_template_kwargs), ...asObject(thinkingOff.chat_template_kwargs) };
+    const off = thinkingOff(target, Boolean(tools));
+    const template = { ...asObject(sent.chat_template_kwargs), ...asObject(off.chat_template_kwargs) };
     const request = {
       model: `${backend.id}/${model}`,
       messages,
       ...(tools ? { tools, tool_choice: 'none' } : {}),
-      ...thinkingOff,
-      ...(thinkingOff.chat_template_kwargs ? { chat_template_kwargs: template } : {}),
+      ...off,
+      ...(off.chat_template_kwargs ? { chat_template_kwargs: template } : {}),
       [kind.dialect.maxTokensField]: WRITER_OUTPUT_TOKENS,
     };
     return { request, promptTokens: estimateTokens(JSON.stringify([messages, tools]).length) };
@@ -42,8 +43,8 @@ export function writerRequest(target: Target, body: Buffer, answer: string, task
   if (whole.promptTokens <= backend.writer_prompt_tokens) return whole;
 
   const dialogue = history
-    .filter((message) => (message.role === 'user' || message.role === 'assistant') && ownText(message))
-    .map((message) => `${message.role}: ${ownText(message)}`)
+    .filter((message) => (message.role === 'user' || message.role === 'assistant') && userWords(message))
+    .map((message) => `${message.role}: ${userWords(message)}`)
     .join('\n\n');
   // Escapes make the JSON longer than its text, so the room is found by shrinking.
   for (let room = backend.writer_prompt_tokens * CHARACTERS_PER_TOKEN - asking.length; room > 200; room *= 0.9) {

@@ -9,7 +9,7 @@ import { type Conversation, dearestMicros, runWriter } from './writer-run';
 
 const MOST_WAITING = 32;
 const MOST_WAITING_BYTES = 32 * 1024 * 1024;
-const BUSY_RECHECK_MS = 5000;
+const BUSY_RECHECK_MS = 1000;
 const MOST_TRIES = 3;
 
 interface Waiting {
