@@ -43,6 +43,7 @@ export function trayMenu(state: TrayState, actions: TrayActions): Item[] {
     link(todayLine(state.today), 'usage'),
     link(status.running > 0 ? `${plural(status.running, 'request')} running` : 'No requests running', 'requests'),
     ...(status.dropped_rows > 0 ? [link(`${plural(status.dropped_rows, 'request')} not recorded`, 'usage')] : []),
+    ...(status.damaged_databases > 0 ? [link('A database was damaged: restore it…', 'settings')] : []),
     SEPARATOR,
     ...backends,
     SEPARATOR,

@@ -13,7 +13,7 @@ export interface TrayState {
 export type Mood = 'idle' | 'busy' | 'paused' | 'alert';
 
 export function moodOf({ status, config }: TrayState): Mood {
-  if (status.listen_error || status.dropped_rows > 0) return 'alert';
+  if (status.listen_error || status.dropped_rows > 0 || status.damaged_databases > 0) return 'alert';
   if (status.running > 0) return 'busy';
   const ticked = config.backends.filter((backend) => backend.enabled);
   if (ticked.length === 0) return 'paused';

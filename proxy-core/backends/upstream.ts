@@ -180,7 +180,8 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
       this.timerEndsAt = now + leftMs;
       this.timer = setTimeout(() => {
         this.timerEndsAt = Number.POSITIVE_INFINITY;
-        this.watch(performance.now());
+        // After a sleep, timers ring before the bytes that came meanwhile are read.
+        setImmediate(() => this.watch(performance.now()));
       }, Math.ceil(leftMs));
     }
   }

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { StartError } from '../contract/start';
 import { openSqlite } from '../storage/sqlite';
-import { NO_COUNTS, sampleAttempt, sampleRow } from '../testing/sample-rows';
+import { NO_COUNTS, sampleAttempt, sampleRow, seedLedger } from '../testing/sample-rows';
 import { tempFolder } from '../testing/test-proxy';
 import { openLedger } from './ledger';
+import { LeftOverRows } from './left-over';
+import { toStored } from './stored-row';
 
 const newPath = () => join(tempFolder(), 'ledger.db');
 const listed = async (ledger) => (await ledger.read('requests', { now_ms: Date.now(), limit: 100 })).data;
@@ -134,4 +136,41 @@ test("another program's database is refused untouched", async () => {
   const before = readFileSync(path);
   await expect(open(path)).rejects.toBeInstanceOf(StartError);
   expect(readFileSync(path).equals(before)).toBe(true);
+});
+
+test.each(['writer', 'reader'])('a crashed %s is restarted, says so, and loses no row', async (role) => {
+  const printed = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => printed.mockRestore());
+  const path = newPath();
+  const ledger = await open(path);
+  const unlock = lock(path);
+  ledger.record(sampleRow());
+  await listed(ledger);
+  // Something that is no call throws in the worker, outside any handler.
+  ledger[role].worker.postMessage(undefined);
+  await vi.waitFor(() => expect(printed).toHaveBeenCalledWith(expect.stringContaining(`${role} crashed`)), 10_000);
+  unlock();
+  expect(await listed(ledger)).toHaveLength(1);
+  expect(await ledger.health()).toMatchObject({ dropped_rows: 0, last_crash: expect.any(String) });
+});
+
+test('rows left over from a quit that had landed after all are not counted twice', async () => {
+  const path = newPath();
+  const [landed, lost] = [paid(5), paid(70)];
+  seedLedger(path, [landed]);
+  new LeftOverRows(path).keep([landed, lost].map((row) => ({ rows: [toStored(row)], shares: [] })));
+  const ledger = await open(path);
+  expect(await listed(ledger)).toHaveLength(2);
+  expect((await ledger.spendSince(0)).by_backend).toEqual({ box: 75 });
+});
+
+test('a clock that jumps ahead deletes nothing, and what it dated counts against no budget of today', async () => {
+  const ledger = await open(newPath());
+  const now = Date.now();
+  ledger.record(paid(5));
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(now + 3650 * 864e5);
+  ledger.record(paid(70));
+  await ledger.prune().finally(() => clock.mockRestore());
+  expect((await ledger.read('requests', { now_ms: now, range: 'all', limit: 9 })).data).toHaveLength(2);
+  expect((await ledger.spendSince(now - 864e5, now + 864e5)).by_backend).toEqual({ box: 5 });
 });

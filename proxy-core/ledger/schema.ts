@@ -50,8 +50,5 @@ export const LEDGER_FORMAT: DatabaseFormat = {
   migrations: [USAGE_SCHEMA + JOURNAL_SCHEMA],
   mainTable: 'overall_rollups',
   // The conductor's excerpts expire and can be erased, so no backup may hold on to them.
-  leaveOut: `
-    UPDATE conductor_events SET excerpt_id = NULL, hidden_text_id = NULL, digest = NULL
-    WHERE coalesce(excerpt_id, hidden_text_id, digest) IS NOT NULL;
-    DELETE FROM conductor_texts`,
+  leaveOut: 'DELETE FROM conductor_texts',
 };
