@@ -67,7 +67,10 @@ export async function openServices(
   onClose(() => collector.close());
   const sender = new Sender(upstream, fleet, budgets, collector);
   const observer = new Observer(fleet, router);
-  const telemetry = await openTelemetry({ config, upstream, fleet, running, observer }, startup.environment.globals);
+  const telemetry = await openTelemetry(
+    { config, upstream, fleet, running, observer, collector },
+    startup.environment.globals,
+  );
   onClose(() => telemetry.close());
   const relay = new Relay({
     reports: collector,

@@ -72,9 +72,9 @@ test('lanes, totals and cards follow the traffic', async ({ page, app, open, sta
     /opencode · local · <b>ses_4f2a<\/b>.* tok\/s.*≥ \$0\.0/,
   );
   await expect(lanes.filter({ hasText: 'Tool call' })).toContainText(/\d frames.*frames\/s/);
-  await expect(page.getByText('without 2 lanes counted in frames')).toBeVisible();
+  await expect(page.getByText('2 lanes uncounted')).toBeVisible();
   const card = (name: string) => page.getByRole('region', { name, exact: true });
-  await expect(card('gpu')).toContainText(/vLLM · 0\.30\.0.*KV cache42\.0%.*Machine this one.*Memory[\d.]+ .iB of/);
+  await expect(card('gpu')).toContainText(/vLLM · 0\.30\.0.*KV cache42\.0%.*Machine · this one.*Memory[\d.]+ .iB of/);
   await expect(card('laptop')).toContainText(
     /cut short.*OLLAMA_CONTEXT_LENGTH.*context 900 · 3\.7 GiB · 75\.0% on GPU/,
   );

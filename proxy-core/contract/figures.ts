@@ -26,6 +26,12 @@ export interface EngineFigures extends Record<EngineFigure, number | null> {
   window_ms: number;
 }
 
+export const NO_ENGINE_FIGURES: EngineFigures = {
+  ...(Object.fromEntries(ENGINE_FIGURES.map((figure) => [figure, null])) as Record<EngineFigure, null>),
+  spec_by_position: null,
+  window_ms: 0,
+};
+
 export interface LoadedModel {
   id: string;
   /** What it was loaded with, which is often far less than the model allows. */

@@ -64,7 +64,7 @@ test('a prompt that was cut is noted on its row and on the card; one that fits i
     expect.stringMatching(/4,096 tokens, and read 2,050.*OLLAMA_CONTEXT_LENGTH/),
   ]);
   expect(await ask('word '.repeat(4200), 4096)).toHaveLength(1);
-  await expectCard(proxy, { advice: [{ level: 'warning', text: expect.stringContaining('2 times so far') }] });
+  await expectCard(proxy, { advice: [{ level: 'warning', text: expect.stringContaining('Seen 2 times') }] });
 });
 
 test('the request that loads a model is judged too', async () => {

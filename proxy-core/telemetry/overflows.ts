@@ -3,7 +3,7 @@ import { findLoaded } from '../backends/figures/loaded-models';
 import type { Fleet } from '../backends/fleet';
 import type { Target } from '../backends/target';
 import type { Advice } from '../contract/figures';
-import { formatCount, formatTime, plural } from '../contract/format';
+import { formatCount, formatTime } from '../contract/format';
 import type { LedgerRow } from '../contract/ledger';
 import { isContextOverflow } from '../protocols/errors';
 import type { Exchange } from '../relay/exchange';
@@ -56,8 +56,8 @@ export class Overflows {
   advice(backendId: string): Advice[] {
     const overflow = this.seen.get(backendId);
     if (!overflow || Date.now() - overflow.lastMs > WARN_FOR_MS) return [];
-    const when = `${plural(overflow.count, 'time')} so far, last at ${formatTime(overflow.lastMs)}.`;
-    return [{ level: 'warning', text: `${overflow.text} ${when}` }];
+    const when = overflow.count === 1 ? 'Seen at' : `Seen ${formatCount(overflow.count)} times, last at`;
+    return [{ level: 'warning', text: `${overflow.text} ${when} ${formatTime(overflow.lastMs)}.` }];
   }
 
   /** The answer shows that the model is loaded. If the last health check did not see it, that is out of date. */

@@ -12,19 +12,18 @@ import { MachinePart } from './machine-part';
 import { joined, minuteCost, runningOf } from './words';
 
 export function BackendCard({ backend, color }: { backend: Figures; color: string }) {
-  const { health, max_inflight, advice, engine, loaded, machine, ttft_p50_ms, ttft_p90_ms } = backend;
+  const { health, max_inflight, advice, engine, loaded, machine } = backend;
   const title = (
     <Link href={`/backends/${backend.id}`} className="block truncate hover:underline">
       <Swatch color={color} /> {backend.label}
     </Link>
   );
-  const firstToken = joined(formatDuration(ttft_p50_ms), ttft_p90_ms !== null && `p90 ${formatDuration(ttft_p90_ms)}`);
+  const running = `${runningOf(backend)}${max_inflight ? ` of ${max_inflight}` : ''} running`;
   const measured = [
-    { label: 'Running', value: `${runningOf(backend)}${max_inflight ? ` of ${max_inflight}` : ''}` },
     { label: 'Decode rate', value: formatRate(backend.decode_now) },
+    { label: 'First token', value: formatDuration(backend.ttft_p50_ms) },
     { label: 'Cache hits', value: formatPercent(backend.cache_hit_rate) },
-    { label: 'Last minute', value: minuteCost(backend) },
-    { label: 'First token', value: firstToken, wide: true },
+    { label: 'Cost, last minute', value: minuteCost(backend) },
   ];
   return (
     <Card
@@ -39,7 +38,7 @@ export function BackendCard({ backend, color }: { backend: Figures; color: strin
           <AdviceNotice key={item.text} advice={item} />
         ))}
       </div>
-      <Part title="Requests" source="measured here">
+      <Part title="Requests" source={running}>
         <FigureGrid figures={measured} />
       </Part>
       {engine && <EnginePart engine={engine} />}

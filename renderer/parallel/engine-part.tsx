@@ -4,8 +4,6 @@ import type { BackendCard } from '../../proxy-core/contract/parallel';
 import { FigureGrid, Part } from './figure-grid';
 import { formatBytes, joined } from './words';
 
-const SOURCES = { metrics: 'from its metrics page', plugin: 'from its plugin' };
-
 const SHOWN: [EngineFigure, string, (value: number) => string][] = [
   ['running', 'Running', formatCount],
   ['waiting', 'Waiting', formatCount],
@@ -31,9 +29,11 @@ export function EnginePart({ engine }: { engine: NonNullable<BackendCard['engine
     return value !== null && { label, value: format(value), share: name === 'kv_usage' ? value : null };
   });
   const positions = engine.spec_by_position?.map(formatPercent).join(', ');
-  const window = engine.window_ms > 0 ? `, means over ${formatDuration(engine.window_ms)}` : '';
+  const span = engine.window_ms > 0 ? `, over ${formatDuration(engine.window_ms)}` : '';
+  // The plugin and the page each have a span of their own.
+  const source = engine.source === 'plugin' ? 'from its plugin, over up to 5 min' : `from its metrics page${span}`;
   return (
-    <Part title="Engine" source={SOURCES[engine.source] + window}>
+    <Part title="Engine" source={source}>
       <FigureGrid
         figures={[...figures, positions ? { label: 'Accepted by position', value: positions, wide: true } : null]}
       />

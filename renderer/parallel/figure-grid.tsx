@@ -16,7 +16,7 @@ export function Part({ title, source, children }: { title: string; source?: stri
   return (
     <div className="border-t px-4 py-3">
       <h3 className="mb-1.5 font-semibold text-xs">
-        {title} <span className="font-normal text-muted">{source}</span>
+        {title} {source && <span className="font-normal text-muted">· {source}</span>}
       </h3>
       {children}
     </div>

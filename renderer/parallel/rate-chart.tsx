@@ -1,6 +1,6 @@
 import { Area, AreaChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import { formatRate, formatTokens } from '../../proxy-core/contract/format';
-import { HISTORY_SECONDS, type ParallelView } from '../../proxy-core/contract/parallel';
+import { type BackendCard, HISTORY_SECONDS } from '../../proxy-core/contract/parallel';
 import { Swatch } from '../usage/swatch';
 
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--color-muted)', fontSize: 11 } };
@@ -9,8 +9,7 @@ const MINUTE_TICKS = [240, 180, 120, 60, 0];
 
 type Second = (typeof SECONDS)[number];
 
-export default function RateChart({ view, colorOf }: { view: ParallelView; colorOf(backend: string): string }) {
-  const active = view.backends.filter(({ history }) => history.some(Boolean));
+export default function RateChart({ active, colorOf }: { active: BackendCard[]; colorOf(backend: string): string }) {
   if (active.length === 0) {
     return (
       <p className="grid h-full place-items-center text-muted">No tokens were counted in the last five minutes.</p>
@@ -31,6 +30,8 @@ export default function RateChart({ view, colorOf }: { view: ParallelView; color
   );
   return (
     <AreaChart
+      // The library stacks areas in the order in which they first appeared, unless it starts anew.
+      key={active.map(({ id }) => id).join()}
       responsive
       data={SECONDS}
       aria-label="Decode rate by backend. The arrow keys step through it."

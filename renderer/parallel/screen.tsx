@@ -8,6 +8,7 @@ import { Card } from '../ui/card';
 import { Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { chartColor } from '../ui/tone';
+import { Swatch } from '../usage/swatch';
 import { BackendCard } from './backend-card';
 import { LaneTable } from './lane-table';
 import { Totals } from './totals';
@@ -34,13 +35,26 @@ function Board({ view }: { view: ParallelView }) {
         view.backends.findIndex(({ id }) => id === backend),
       ),
     );
+  const active = view.backends.filter(({ history }) => history.some(Boolean));
   return (
     <>
       <Totals traffic={view} />
-      <Card title="Decode rate" description="Output tokens a second over five minutes, stacked by backend">
+      <Card
+        title="Decode rate"
+        description="Output tokens a second over five minutes, stacked by backend"
+        actions={
+          <ul className="flex max-w-64 gap-3 overflow-hidden whitespace-nowrap text-muted text-xs xl:max-w-lg">
+            {active.map(({ id, label }) => (
+              <li key={id}>
+                <Swatch color={colorOf(id)} /> {label}
+              </li>
+            ))}
+          </ul>
+        }
+      >
         <div className="h-32">
           <Suspense>
-            <RateChart view={view} colorOf={colorOf} />
+            <RateChart active={active} colorOf={colorOf} />
           </Suspense>
         </div>
       </Card>

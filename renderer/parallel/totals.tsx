@@ -6,38 +6,53 @@ import { minuteCost, runningOf } from './words';
 const STATES = [
   ['waiting', 'waiting'],
   ['thinking', 'thinking'],
-  ['tool_call', 'calling tools'],
+  ['tool_call', 'calling'],
   ['writing', 'writing'],
 ] as const;
 
 export function Totals({ traffic }: { traffic: Traffic }) {
-  const { states, uncounted, ttft_p90_ms, costless_minute } = traffic;
-  const byState = STATES.filter(([state]) => states[state] > 0).map(([state, word]) => `${states[state]}\u00a0${word}`);
+  const { states, uncounted, ttft_p90_ms, cache_hit_rate, cost_minute_micros, costless_minute } = traffic;
+  const byState = STATES.filter(([state]) => states[state] > 0).map(([state, word]) => `${states[state]} ${word}`);
+  const figures = [
+    {
+      label: 'Decode rate',
+      value: formatRate(traffic.decode_now),
+      notes: ['last 2 seconds', uncounted > 0 ? `${plural(uncounted, 'lane')} uncounted` : ''],
+    },
+    {
+      label: 'Running',
+      value: formatCount(runningOf(traffic)),
+      notes: [byState.slice(0, 2).join(', ') || 'idle', byState.slice(2).join(', ')],
+    },
+    {
+      label: 'First token',
+      value: formatDuration(traffic.ttft_p50_ms),
+      notes: ['median, 5 min', ttft_p90_ms === null ? 'not measured' : `p90 ${formatDuration(ttft_p90_ms)}`],
+    },
+    {
+      label: 'Cache hits',
+      value: formatPercent(cache_hit_rate),
+      notes: ['of input, 5 min', cache_hit_rate === null ? 'not reported' : ''],
+    },
+    {
+      label: 'Cost',
+      value: minuteCost(traffic),
+      notes: [
+        'last minute',
+        cost_minute_micros !== null && costless_minute > 0 ? `leaves out ${plural(costless_minute, 'answer')}` : '',
+      ],
+    },
+  ];
   return (
-    <StatGrid className="grid-cols-5 [&_dd:nth-of-type(2)]:h-8.5">
-      <Stat
-        label="Decode rate"
-        value={formatRate(traffic.decode_now)}
-        note={uncounted > 0 ? `without ${plural(uncounted, 'lane')} counted in frames` : 'last 2 seconds'}
-      />
-      <Stat label="Running" value={formatCount(runningOf(traffic))} note={byState.join(', ') || 'idle'} />
-      <Stat
-        label="First token"
-        value={formatDuration(traffic.ttft_p50_ms)}
-        note={
-          ttft_p90_ms === null ? 'none in 5 minutes' : `median of 5 minutes, p90\u00a0${formatDuration(ttft_p90_ms)}`
-        }
-      />
-      <Stat
-        label="Cache hits"
-        value={formatPercent(traffic.cache_hit_rate)}
-        note={traffic.cache_hit_rate === null ? 'not reported' : 'of input tokens, 5\u00a0minutes'}
-      />
-      <Stat
-        label="Cost"
-        value={minuteCost(traffic)}
-        note={`last minute${costless_minute > 0 ? `, ${plural(costless_minute, 'answer')} without one` : ''}`}
-      />
+    <StatGrid className="grid-cols-[7fr_7fr_6fr_6fr_7fr]">
+      {figures.map(({ label, value, notes }) => (
+        <Stat
+          key={label}
+          label={label}
+          value={<span className="max-xl:text-lg">{value}</span>}
+          note={<span className="block h-8.5 overflow-hidden text-ellipsis whitespace-pre">{notes.join('\n')}</span>}
+        />
+      ))}
     </StatGrid>
   );
 }

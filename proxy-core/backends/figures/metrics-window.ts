@@ -1,4 +1,4 @@
-import { ENGINE_FIGURES, type EngineFigure, type EngineFigures } from '../../contract/figures';
+import { ENGINE_FIGURES, type EngineFigures, NO_ENGINE_FIGURES } from '../../contract/figures';
 import type { Formula, MetricsPage } from '../kinds/figures';
 import { type SeriesPage, sumOf } from './series';
 
@@ -40,15 +40,16 @@ export class MetricsWindow {
     this.scrapes = [...(restarted ? [] : this.scrapes.filter((scrape) => at - scrape.at <= WINDOW_MS)), latest];
 
     const span = new Span(this.scrapes[0] ?? latest, latest, page);
-    const figures = ENGINE_FIGURES.map((figure) => {
-      const values = this.metrics.formulas[figure]?.map((formula) => span.evaluate(formula));
-      return [figure, values?.find(Number.isFinite) ?? null];
-    });
-    return {
-      ...(Object.fromEntries(figures) as Record<EngineFigure, number | null>),
+    const figures = {
+      ...NO_ENGINE_FIGURES,
       spec_by_position: this.acceptedByPosition(span),
       window_ms: Math.round(span.ms),
     };
+    for (const figure of ENGINE_FIGURES) {
+      const values = this.metrics.formulas[figure]?.map((formula) => span.evaluate(formula));
+      figures[figure] = values?.find(Number.isFinite) ?? null;
+    }
+    return figures;
   }
 
   private withoutCopies(page: SeriesPage): SeriesPage {

@@ -69,6 +69,15 @@ test('figures go when their page does', async () => {
   await expectCard(proxy, { engine: null, ...advice('503') });
 });
 
+test("a plugin's figures lie over the page's", async () => {
+  const token = 'the-collect-token';
+  const { engine, proxy } = await oneBackend({ host: 'off' }, { env: { TANDEM_COLLECT_TOKEN: token } });
+  engine.pages.set('/metrics', { steps: ['vllm:num_requests_running 1\nvllm:num_requests_waiting 7\n'] });
+  const batch = { instance: 'a', engine_version: '0.30.0', steps: [{ seq: 1, running: 3 }] };
+  await proxy.post('/v1/collect/b', batch, { headers: { authorization: `Bearer ${token}` } });
+  await expectCard(proxy, { version: '0.30.0', engine: { source: 'plugin', running: 3, waiting: 7, kv_usage: null } });
+});
+
 test('the flag for cached tokens is named until an answer states them', async () => {
   const { engine, proxy } = await setUp('vllm');
   engine.pages.set('/metrics', { steps: ['vllm:num_requests_running 1\n'] });

@@ -4,8 +4,9 @@ import { kindOf } from '../../backends/kinds';
 import { type MachineWatch, watchMachine } from '../../backends/machine/machine-watch';
 import type { ThisMachine } from '../../backends/machine/this-machine';
 import type { Upstream } from '../../backends/upstream';
+import type { Collector } from '../../collect/collector';
 import type { Backend } from '../../contract/config';
-import type { Advice } from '../../contract/figures';
+import { type Advice, NO_ENGINE_FIGURES } from '../../contract/figures';
 import type { BackendCard, Lane } from '../../contract/parallel';
 import type { Observer } from '../observer';
 import { answersWithoutCache, trafficOf } from './traffic';
@@ -14,6 +15,7 @@ export interface CardServices {
   upstream: Upstream;
   fleet: Fleet;
   observer: Observer;
+  collector: Pick<Collector, 'figures'>;
 }
 
 /** An engine may leave the count out when it is zero, so one answer without it says little. */
@@ -41,26 +43,28 @@ export class Card {
   }
 
   view(lanes: readonly Lane[], now: number): BackendCard {
-    const { fleet, observer } = this.services;
+    const { fleet, observer, collector } = this.services;
     const { id, label, kind, max_inflight } = this.backend;
     const recent = observer.activity.of(id);
     const scraped = this.engine?.metrics?.value;
+    const plugin = collector.figures(id);
+    const engine = plugin ? { ...(scraped ?? NO_ENGINE_FIGURES), ...plugin.figures } : scraped;
     return {
       id,
       label: label || id,
       kind_label: kindOf(kind).label,
-      version: this.engine?.version?.value || null,
+      version: this.engine?.version?.value || plugin?.engine_version || null,
       health: fleet.health(id),
       max_inflight,
       ...trafficOf([recent], lanes, now),
       history: recent.history(now),
-      engine: scraped ? { ...scraped, source: 'metrics' } : null,
+      engine: engine ? { ...engine, source: plugin ? 'plugin' : 'metrics' } : null,
       loaded: fleet.loaded(id),
       machine: this.machine?.figures() ?? null,
       advice: [
         ...observer.overflows.advice(id),
         ...(this.engine?.advice() ?? []),
-        ...(scraped?.cache_hit_rate === 0 ? [] : this.cacheAdvice(answersWithoutCache(recent, now))),
+        ...(engine?.cache_hit_rate === 0 ? [] : this.cacheAdvice(answersWithoutCache(recent, now))),
         ...(this.machine?.advice() ?? []),
       ],
     };
