@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { test } from '@playwright/test';
 import type { ClientId } from '../../proxy-core/contract/connect';
 import type { ServedApp } from '../browser/served-app';
 import { installed } from '../installed';
@@ -59,8 +60,6 @@ export interface Run {
   stderr: string;
 }
 
-const PATIENCE_MS = 100_000;
-
 /** The agent gets no variable but HOME and PATH: whatever else it needs, `connect` must have written. */
 export async function runAgent(
   { command: [program, ...args] }: Agent,
@@ -73,7 +72,7 @@ export async function runAgent(
     cwd,
     env: { HOME: app.home, PATH: `${bin}:/usr/bin:/bin` },
     stdio: ['ignore', 'pipe', 'pipe'],
-    timeout: PATIENCE_MS,
+    timeout: test.info().timeout * 0.8,
   });
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { status, stdout, stderr };

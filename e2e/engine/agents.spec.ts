@@ -8,11 +8,12 @@ const OVERFLOW = /ran out of room|prompt is too long|exceeds the context window/
 
 for (const agent of AGENTS) {
   test.describe(() => {
-    // The model's template leaves tools out, so the prompts of opencode and pi fit. A longer one would take minutes.
-    const window = agent.id === 'opencode' ? '4096' : '2048';
+    // The model's template leaves tools out, so the prompts of opencode and pi fit. Claude Code's would take minutes.
+    const window = agent.id === 'claude-code' ? '2048' : '4096';
     test.use({ engineOptions: { args: ['--ctx-size', window, '--n-predict', '32'] } });
 
     test(`${agent.id} gets an answer or a well-formed overflow`, async ({ app }) => {
+      test.slow();
       const folder = join(app.home, 'project');
       mkdirSync(folder);
       // Told the true window, Claude Code would give up without asking the engine.

@@ -77,9 +77,8 @@ function stoppedProxy(store: ConfigStore, origin: string): Proxy {
       const router = new Router(store, fleet);
       const route = router.resolve(model);
       const context_length = route ? router.contextLength(route.target) : null;
-      console.log(
-        `Tandem Dash is not running. ${route ? '' : `${router.explain(model).reason} `}Start it before the agent.\n`,
-      );
+      console.log('Tandem Dash is not running; start it before the agent.');
+      if (!route) console.log(router.explain(model).reason);
       await Promise.all([fleet.close(), upstream.close()]);
       return { ...connectAddress(origin, store.snapshot.access), context_length };
     },
