@@ -6,6 +6,8 @@ import type { Plugin } from 'vite';
 
 const WORKER_SUFFIX = '?modulePath';
 const WORKER_PREFIX = '\0worker:';
+/** Each part lists the packages that it took code from, for scripts/notices.ts. */
+const license = { fileName: '.vite/licenses.json' };
 
 /**
  * Makes each `file?modulePath` one more entry of the same build. electron-vite's own way bundles every worker
@@ -36,6 +38,7 @@ const main: UserConfig['main'] = {
   resolve: { alias: { 'lru-cache': resolve('node_modules/lru-cache/dist/esm/index.min.js') } },
   build: {
     target: 'node18',
+    license,
     // A few bundled files load much faster than hundreds from node_modules; only native modules stay outside.
     externalizeDeps: false,
     rolldownOptions: {
@@ -48,7 +51,7 @@ const main: UserConfig['main'] = {
 };
 
 const preload: UserConfig['preload'] = {
-  build: { target: 'node18', externalizeDeps: false, rolldownOptions: { input: 'preload/index.ts' } },
+  build: { target: 'node18', license, externalizeDeps: false, rolldownOptions: { input: 'preload/index.ts' } },
 };
 
 const renderer: UserConfig['renderer'] = {
@@ -56,6 +59,7 @@ const renderer: UserConfig['renderer'] = {
   plugins: [{ name: 'renderer-root', config: () => ({ root: resolve('renderer') }) }, react(), tailwindcss()],
   build: {
     target: 'chrome111',
+    license,
     minify: true,
     // An inlined font or image would need `data:` in the content security policy.
     assetsInlineLimit: 0,

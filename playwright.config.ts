@@ -30,6 +30,7 @@ export default defineConfig({
     { name: 'desktop', testDir: 'e2e/desktop' },
     { name: 'endurance', testDir: 'e2e/endurance' },
     { name: 'trust', testDir: 'e2e/trust', use: inChromium },
+    { name: 'packages', testDir: 'e2e/packages', use: inChromium },
     { name: 'agents', testDir: 'e2e/agents' },
     { name: 'engine', testDir: 'e2e/engine', use: inChromium },
   ],

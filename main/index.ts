@@ -8,7 +8,7 @@ import { serveBridge } from './bridge';
 import { CoreLink } from './core-link';
 import { hostCore } from './hosted-core';
 import { lockDown } from './lock-down';
-import { loginItem, startedAtLogin } from './login-item';
+import { DEMO_LOGIN_ITEM, loginItem, startedAtLogin } from './login-item';
 import { giveNotices } from './notices';
 import { drainBeforeQuit, giveUp } from './quit';
 import { flagsAtLogin, readStartFlags } from './start-flags';
@@ -34,7 +34,7 @@ async function run(): Promise<void> {
   );
   lockDown();
   serveAppScheme(SCREENS_DIR, link.api);
-  serveBridge(dataDir, loginItem(flagsAtLogin(dataDir, flags)));
+  serveBridge(dataDir, flags.demo ? DEMO_LOGIN_ITEM : loginItem(flagsAtLogin(dataDir, flags)));
   installAppMenu();
   new AppTray(link);
   giveNotices(link);

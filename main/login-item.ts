@@ -15,6 +15,12 @@ export function startedAtLogin(): boolean {
   );
 }
 
+/** The demo's data folder is gone by the next login, and the real app's entry is not the demo's to change. */
+export const DEMO_LOGIN_ITEM: LoginItem = {
+  isEnabled: async () => false,
+  setEnabled: () => Promise.reject(new Error('The demo does not start at login')),
+};
+
 /** The system's switch that starts this app at login with `appArguments`. */
 export function loginItem(appArguments: string[]): LoginItem {
   const args = [...(app.isPackaged ? [] : [app.getAppPath()]), ...appArguments, AT_LOGIN];

@@ -71,6 +71,7 @@ async function open(options: CoreOptions, onClose: OnClose) {
       running: running.count,
       dropped_rows: ledger.droppedRows,
       damaged_databases: services.damaged.size,
+      demo: options.flags.demo ?? false,
     };
   }
 

@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
 
 export const BUILD_DIR = resolve(process.env.BUILD_DIR ?? 'out');
-export const MAIN = resolve(BUILD_DIR, 'main/index.js');
+/** The build, or a package's `app.asar`. */
+export const MAIN = process.env.TEST_APP ?? resolve(BUILD_DIR, 'main/index.js');
 
 /** One run of the real app, as a user meets it: a window, a tray and notifications. */
 export class DesktopApp {

@@ -44,6 +44,12 @@ export function connectRoutes(services: Services): Hono<AdminEnv> {
     return context.json(await connectTarget(services, model));
   });
 
+  // A real agent would be left pointing at a port and a key that end with the demo.
+  app.post('/v1/connect/*', (_context, next) => {
+    if (status().demo) throw new HTTPException(403, { message: 'The demo leaves your agents’ settings alone.' });
+    return next();
+  });
+
   app.post('/v1/connect/:client', async (context) => {
     const client = clientOf(context);
     const request = connectRequestSchema.parse(await readJson(context));

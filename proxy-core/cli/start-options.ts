@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { StartFlags } from '../contract/start';
 
 export type CliFlags = StartFlags & { keychain: boolean };
@@ -27,7 +27,8 @@ export function withStartOptions(command: Command): Command {
     .option('--dashboard-login [on|off]', 'make local callers sign in too; needs TANDEM_ADMIN_TOKEN', onOrOff)
     .option('--trust-loopback', 'treat callers on this machine as local (the default)')
     .option('--no-trust-loopback', 'treat nobody as local, for use behind a reverse proxy')
-    .option('--verbose', 'log every request');
+    .option('--verbose', 'log every request')
+    .addOption(new Option('--demo').hideHelp());
 }
 
 function wholeNumber(text: string): number {

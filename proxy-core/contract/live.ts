@@ -42,6 +42,8 @@ export interface CoreStatus {
   dropped_rows: number;
   /** How many were set aside, and wait for the user to restore a backup or decline one. */
   damaged_databases: number;
+  /** The engines and the traffic are made up, and the data folder will be thrown away. */
+  demo: boolean;
 }
 
 /** What may have changed; a listener reads the matching route again. */

@@ -13,6 +13,8 @@ export interface StartFlags {
   dashboardLogin?: boolean;
   trustLoopback?: boolean;
   verbose?: boolean;
+  /** Set by `npm run demo`. */
+  demo?: boolean;
 }
 
 /** The host's way to the master key in the OS keychain. Both calls reject when the keychain is out of reach. */

@@ -22,6 +22,11 @@ export function Banners() {
   const dropped = status?.dropped_rows ?? 0;
   return (
     <aside aria-label="Problems" className="grid shrink-0 grid-cols-1 gap-1.5 border-t p-1.5 empty:hidden">
+      {status?.demo && (
+        <Notice tone="accent" title="This is a demo">
+          The engines, traffic and prices are made up, and nothing is kept when you quit.
+        </Notice>
+      )}
       {lost && (
         <Notice tone="bad" title="Tandem Dash is not answering">
           What you see may be out of date. This page reconnects by itself.
