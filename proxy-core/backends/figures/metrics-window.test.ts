@@ -28,6 +28,8 @@ test('vLLM: engines are summed, their shares averaged, and counters give what ha
     time_to_first_token_seconds_count: 3 + 8 * n,
     request_queue_time_seconds_sum: 0.5 * n,
     request_queue_time_seconds_count: 8 * n,
+    request_prefill_kv_computed_tokens_sum: 250 * n,
+    request_prefill_time_seconds_sum: 0.5 * n,
     num_preemptions_total: 40 + 2 * n,
     spec_decode_num_drafts_total: 100 * n,
     spec_decode_num_draft_tokens_total: 200 * n,
@@ -43,7 +45,7 @@ test('vLLM: engines are summed, their shares averaged, and counters give what ha
     kv_tokens: null,
     kv_capacity: null,
     decode_tps: 100,
-    prefill_tps: null,
+    prefill_tps: 500,
     cache_hit_rate: 0.75,
     ttft_ms: 250,
     queue_ms: 62.5,
@@ -64,12 +66,13 @@ test("vLLM's older names are read too", async () => {
   expect(await scrape(5, page)).toMatchObject({ kv_usage: 0.2, cache_hit_rate: 0.25 });
 });
 
-test('SGLang: only rank 0 counts, and gauges stand in until counters can', async () => {
+test('SGLang: copies and breakdowns count once, and gauges stand in until counters can', async () => {
   const scrape = scraper('sglang');
   const gauges = {
-    'num_running_reqs{tp_rank="0",dp_rank="0"}': 4,
-    'num_running_reqs{tp_rank="1",dp_rank="0"}': 4,
-    'num_running_reqs{tp_rank="0",dp_rank="1"}': 1,
+    'num_running_reqs{tp_rank="1",dp_rank="0",priority=""}': 9,
+    'num_running_reqs{tp_rank="0",dp_rank="0",priority=""}': 4,
+    'num_running_reqs{tp_rank="0",dp_rank="0",priority="0"}': 4,
+    'num_running_reqs{tp_rank="2",dp_rank="1",priority=""}': 1,
     'max_total_num_tokens{tp_rank="0"}': '8.1e+06',
     gen_throughput: 77,
     cache_hit_rate: 0.1,

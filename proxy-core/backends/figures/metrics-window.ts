@@ -1,6 +1,6 @@
 import { ENGINE_FIGURES, type EngineFigures, NO_ENGINE_FIGURES } from '../../contract/figures';
 import type { Formula, MetricsPage } from '../kinds/figures';
-import { type SeriesPage, sumOf } from './series';
+import { type Series, type SeriesPage, sumOf } from './series';
 
 const WINDOW_MS = 300_000;
 const MAX_POSITIONS = 32;
@@ -14,6 +14,18 @@ interface Scrape {
 function countersIn(formula: Formula): string[] {
   if ('of' in formula) return [...formula.of, ...formula.over];
   return 'sum' in formula || 'mean' in formula ? [] : Object.values(formula);
+}
+
+function withoutCopies(series: readonly Series[], rankLabels?: readonly string[]): readonly Series[] {
+  if (!rankLabels) return series;
+  const rankOf = ({ labels }: Series) => rankLabels.reduce((sum, name) => sum + Number(labels[name] ?? 0), 0);
+  const lowest = new Map<string, Series>();
+  for (const one of series) {
+    const identity = JSON.stringify(Object.entries(one.labels).filter(([name]) => !rankLabels.includes(name)));
+    const other = lowest.get(identity);
+    if (!other || rankOf(one) < rankOf(other)) lowest.set(identity, one);
+  }
+  return [...lowest.values()];
 }
 
 /** Turns one engine's scrapes of the last five minutes into its figures. */
@@ -33,7 +45,7 @@ export class MetricsWindow {
   }
 
   add(whole: SeriesPage, at: number): EngineFigures {
-    const page = this.withoutCopies(whole);
+    const page = new Map([...whole].map(([name, series]) => [name, withoutCopies(series, this.metrics.rankLabels)]));
     const latest = { at, counters: this.countersOf(page) };
     const before = [...(this.scrapes.at(-1)?.counters ?? [])];
     const restarted = before.some(([name, value]) => (latest.counters.get(name) ?? 0) < value);
@@ -50,13 +62,6 @@ export class MetricsWindow {
       figures[figure] = values?.find(Number.isFinite) ?? null;
     }
     return figures;
-  }
-
-  private withoutCopies(page: SeriesPage): SeriesPage {
-    const only = Object.entries(this.metrics.onlyLabels ?? {});
-    const isOriginal = (labels: Record<string, string>) =>
-      only.every(([name, kept]) => (labels[name] ?? kept) === kept);
-    return new Map([...page].map(([name, series]) => [name, series.filter(({ labels }) => isOriginal(labels))]));
   }
 
   private countersOf(page: SeriesPage): Scrape['counters'] {
@@ -93,7 +98,9 @@ class Span {
   }
 
   evaluate(formula: Formula): number {
-    if ('sum' in formula) return sumOf(this.page.get(formula.sum)) ?? Number.NaN;
+    if ('sum' in formula) {
+      return sumOf(this.page.get(formula.sum)?.filter(({ labels }) => !labels[formula.breakdown ?? ''])) ?? Number.NaN;
+    }
     if ('mean' in formula) return this.evaluate({ sum: formula.mean }) / (this.page.get(formula.mean)?.length ?? 0);
     if (this.first === this.last) return Number.NaN;
     if ('rise' in formula) return this.rise([formula.rise]);

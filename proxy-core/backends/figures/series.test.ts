@@ -23,7 +23,7 @@ test.each(['NaN', '+Inf', '-1', '1e999', '', '0x10', '1,5', '{x="1"', 'e'])(
 );
 
 test('too many series are refused, since a sum of some would be wrong', async () => {
-  await expect(parse('a:b 1\n'.repeat(20_001))).rejects.toThrow('more than 20000 series');
+  await expect(parse('a:b 1\n'.repeat(10_001))).rejects.toThrow('more than 10000 series');
 });
 
 test('a long page gives other work its turns', async () => {

@@ -10,7 +10,7 @@ export type SeriesPage = ReadonlyMap<string, readonly Series[]>;
 
 const LINES_PER_TURN = 1000;
 const MAX_LINE_LENGTH = 4096;
-const MAX_SERIES = 20_000;
+const MAX_SERIES = 10_000;
 
 const SAMPLE = /^([\w:]+)(?:\s*\{(.*)\}\s*|\s+)([\d.e+-]+)(?:\s+[\d.]+)?$/i;
 const LABEL = /\s*(\w+)\s*=\s*"((?:[^"\\]|\\.)*)"\s*,?/gy;

@@ -3,7 +3,8 @@ import type { JsonObject } from '../../protocols/json';
 
 /** How a figure follows from a metrics page. The first two read gauges; the rest, the rise of counters. */
 export type Formula =
-  | { sum: string }
+  /** With `breakdown`, series that have a value for that label are parts of another, and are left out. */
+  | { sum: string; breakdown?: string }
   | { mean: string }
   | { rise: string }
   | { perSecond: string }
@@ -14,8 +15,8 @@ export interface MetricsPage {
   route: string;
   /** What to do when the page is missing, or has none of the series. */
   howToEnable: string;
-  /** A series that has another value for one of these labels is a copy, and is left out. */
-  onlyLabels?: Record<string, string>;
+  /** Series that differ only in these labels are copies, of which the lowest rank is taken. */
+  rankLabels?: string[];
   /** Of several formulas, the first whose series exist is taken. */
   formulas: Partial<Record<EngineFigure, Formula[]>>;
   /** A counter of accepted tokens with a `position` label, and the counter of drafts. */

@@ -35,10 +35,11 @@ export const sglang: Kind = {
     metrics: {
       route: '../metrics',
       howToEnable: 'Start SGLang with `--enable-metrics`.',
-      onlyLabels: { tp_rank: '0', pp_rank: '0' },
+      // Each `dp_rank` has requests of its own, so those are summed.
+      rankLabels: ['tp_rank', 'pp_rank', 'moe_ep_rank'],
       formulas: {
-        running: [{ sum: 'sglang:num_running_reqs' }],
-        waiting: [{ sum: 'sglang:num_queue_reqs' }],
+        running: [{ sum: 'sglang:num_running_reqs', breakdown: 'priority' }],
+        waiting: [{ sum: 'sglang:num_queue_reqs', breakdown: 'priority' }],
         kv_usage: [{ mean: 'sglang:token_usage' }],
         kv_tokens: [{ sum: 'sglang:num_used_tokens' }],
         kv_capacity: [{ sum: 'sglang:max_total_num_tokens' }],

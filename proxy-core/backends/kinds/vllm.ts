@@ -35,6 +35,7 @@ export const vllm: Kind = {
         waiting: [{ sum: 'vllm:num_requests_waiting' }],
         kv_usage: [{ mean: 'vllm:kv_cache_usage_perc' }, { mean: 'vllm:gpu_cache_usage_perc' }],
         decode_tps: [{ perSecond: 'vllm:generation_tokens_total' }],
+        prefill_tps: [ratio('vllm:request_prefill_kv_computed_tokens_sum', 'vllm:request_prefill_time_seconds_sum')],
         cache_hit_rate: [
           ratio('vllm:prefix_cache_hits_total', 'vllm:prefix_cache_queries_total'),
           ratio('vllm:gpu_prefix_cache_hits_total', 'vllm:gpu_prefix_cache_queries_total'),
