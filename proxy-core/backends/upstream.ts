@@ -84,6 +84,7 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
   private quietSince = 0;
   private phase: keyof TimeoutSeconds = 'connect';
   private over = false;
+  private broken = false;
 
   constructor(
     private readonly request: UpstreamRequest,
@@ -145,7 +146,7 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    if (this.over) return;
+    if (this.over || this.broken) return;
     this.over = true;
     clearTimeout(this.timer);
     this.listener.end();
@@ -153,7 +154,8 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
 
   onResponseError(_: unknown, error: NodeJS.ErrnoException): void {
     const { origin } = this.request;
-    // This is also undici's code for a proxy that wants a password.
+    this.broken = true;
+    // Undici gives this code when a proxy wants a password, and then reports an end as well.
     const reached = this.connected && error.code !== 'UND_ERR_INVALID_ARG';
     queueMicrotask(() => this.fail(reached ? closedEarly(origin) : couldNotConnect(origin, error, this.proxy)));
   }
