@@ -85,7 +85,7 @@ test('a person writes a note, and sets the writer and its caps', async ({ page, 
   await expect(dialog.getByText('Name the project')).toBeVisible();
   await dialog.getByLabel('Project folder').fill('/srv/app');
   await dialog.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('listitem', { name: 'Indent' })).toContainText('Rule in /srv/app');
+  await expect(page.getByRole('listitem', { name: 'Indent' })).toContainText('Rule · in /srv/app');
 
   const row = page.getByRole('row', { name: /box/ });
   await expect(row).toContainText('Offset to Auto');

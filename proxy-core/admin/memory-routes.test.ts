@@ -54,7 +54,9 @@ test('a note as people save it reads like a clean one, and a broken file is name
 
 test('plain Markdown is an accepted note; an edit shows at once, masked and unable to leave its frame', async () => {
   const { say, folder, notes } = await withFiles({ 'deploy.md': '# Deploy steps\n\nRun make ship.' });
-  expect(await notes()).toMatchObject([{ id: 'deploy', title: 'Deploy steps', status: 'accepted', author: 'person' }]);
+  expect(await notes()).toMatchObject([
+    { id: 'deploy', title: 'Deploy steps', body: 'Run make ship.', status: 'accepted', author: 'person' },
+  ]);
   expect((await say('What are the deploy steps?')).prompt).toContain('Run make ship.');
   writeFileSync(
     join(folder, 'deploy.md'),

@@ -9,7 +9,7 @@ const DEEDS: Partial<Record<string, string>> = {
   add: 'Saved a note',
   update: 'Revised a note',
   archive: 'Withdrew a note',
-  known: 'Kept the note as it was',
+  known: 'Saved nothing',
   writer: 'Ran the writer',
 };
 

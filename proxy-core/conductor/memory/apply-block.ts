@@ -2,6 +2,7 @@ import { isRule, NOTE_LIMITS, type Note, type NoteContent, noteContentSchema } f
 import { wordsOf } from '../word-search';
 import type { Block } from './block';
 import { appliesTo, NoteRefused, type Place, type Shelf } from './shelf';
+import { EXAMPLE_BODY } from './wording';
 
 const SAME_NOTE_OVERLAP = 0.6;
 const FROM_TOOL = 'Only the user’s own words can make or change a rule, or a note about the user';
@@ -24,6 +25,8 @@ export interface NoteChange {
  * note be archived. Undefined when the block says nothing new.
  */
 export function applyBlock(block: Block, pen: Pen): NoteChange | undefined {
+  // A small model may simply copy the card.
+  if (block.body === EXAMPLE_BODY) return undefined;
   const all = pen.shelf.active();
   const notes = all.filter((note) => appliesTo(note, pen.place));
   if (block.op === 'archive') return archive(namedBy(block, notes), block.reason, pen);

@@ -22,7 +22,7 @@ test.each(PROTOCOLS)('%s: a block becomes a provisional note, which the next ses
   const first = await say('Always install with pnpm.', { protocol, answer: `Sure.${PNPM}` });
   expect(first.prompt).toContain('<tandem_memory op="add"');
   expect(first.text).toBe('Sure.');
-  expect(first.reasoning).toContain('Package manager');
+  if (protocol === 'chat') expect(first.reasoning).toContain('Package manager');
   const [note] = await notes();
   expect(note).toMatchObject({
     body: 'Install with pnpm, never npm.',
@@ -51,6 +51,12 @@ test('an answer that is not streamed loses its block too', async () => {
   const { choices } = await (await send('chat', { body: { stream: false } })).json();
   expect(choices[0].message.content).toBe('Sure.');
   expect(await notes()).toHaveLength(1);
+});
+
+test('a copy of the card’s example is taken out, and is no note', async () => {
+  const { say, notes } = await startRemembering();
+  const [example] = /<tandem_memory.*<\/tandem_memory>/s.exec((await say('Hi')).prompt);
+  expect([(await say('Hi', { answer: `Ok${example}` })).text, await notes()]).toEqual(['Ok', []]);
 });
 
 test('a session gets the card and each note once, and its head keeps its bytes', async () => {

@@ -14,9 +14,10 @@ export function readNote({ path, text, updatedMs }: TextFile): Note {
   const { fields, body } = readMarkdown(text);
   const id = parse(path).name;
   const author = NOTE_AUTHORS.find((known) => known === keywordOf(fields.author)) ?? 'person';
+  const [heading = '', headingText = id] = (!fields.title && /^#+ +(.+)\n/.exec(body)) || [];
   const checked = noteFieldsSchema.parse({
-    title: fields.title ?? /^#+ +(.+)/.exec(body)?.[1] ?? id,
-    body,
+    title: fields.title ?? headingText,
+    body: body.slice(heading.length),
     kind: keywordOf(fields.kind),
     scope: keywordOf(fields.scope) ?? (fields.project ? 'project' : 'user'),
     status: keywordOf(fields.status) ?? (author === 'person' ? 'accepted' : 'provisional'),

@@ -37,7 +37,7 @@ export class Scribe {
       return false;
     }
     this.accepted += 1;
-    const deed = change ? DEEDS[change.op] : 'repeated a note that is there already';
+    const deed = change ? DEEDS[change.op] : 'wrote a block that says nothing new';
     this.journal({ rule: change?.op ?? 'known', acted: true, trigger: `The ${this.pen.author} ${deed}.`, excerpt });
     if (change) this.onChange?.(change);
     return true;

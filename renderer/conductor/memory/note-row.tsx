@@ -28,7 +28,7 @@ export function NoteRow({ owner, note, replaced, onEdit }: NoteRowProps) {
   };
   const { status } = note;
   const waits = isWaiting(note);
-  const about = [`${KIND_NAMES[note.kind]} ${whereOf(note)}`, AUTHOR_NAMES[note.author], formatDate(note.updated_ms)];
+  const about = [KIND_NAMES[note.kind], whereOf(note), AUTHOR_NAMES[note.author], formatDate(note.updated_ms)];
 
   return (
     <li aria-label={note.title} className="flex items-start gap-3 border-t px-4 py-2.5">
