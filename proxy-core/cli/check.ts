@@ -34,7 +34,6 @@ function describeSetup(store: ConfigStore): string {
     ),
     Users: snapshot.users.map((user) => [user.label, user.enabled ? '' : 'off']),
     'Allowed hosts and origins': [...access.allowed_hosts, ...access.allowed_origins].map((name) => [name]),
-    'Accepted, but without effect yet': startup.environment.withoutEffect.map((name) => [name]),
   };
   const filled = Object.entries(sections).filter(([, rows]) => rows.length > 0);
   return [summary, ...filled.map(([title, rows]) => `${title}\n${table(rows, '  ')}`), 'The set-up is valid.'].join(

@@ -7,7 +7,6 @@ import {
   backendVariable,
   GLOBAL_VARIABLES,
   globalVariable,
-  NO_EFFECT_YET,
   NUMBERED_VARIABLES,
 } from './variables';
 
@@ -19,7 +18,6 @@ export interface Environment {
   /** `model` is `backend/model`. */
   prices: { variable: string; model: string; price: Price }[];
   poolMembers: { variable: string; model: string; pool: string }[];
-  withoutEffect: string[];
 }
 
 const BACKEND_SUFFIXES = Object.keys(BACKEND_FIELD_VARIABLES.shape);
@@ -43,7 +41,7 @@ export function readEnvironment(variables: NodeJS.ProcessEnv): Environment {
   const listFailed = reader.problems.some((problem) => problem.startsWith('TANDEM_BACKENDS:'));
   if (!listFailed) for (const name of reader.unread.keys()) reader.refuse(name, whyUnknown(name, ids));
   if (reader.problems.length > 0) throw new StartError(reader.problems.join('\n'));
-  return { globals, backends, routes, prices, poolMembers, withoutEffect: reader.withoutEffect };
+  return { globals, backends, routes, prices, poolMembers };
 }
 
 function readBackends(reader: VariableReader, ids: string[]): Environment['backends'] {
@@ -106,7 +104,6 @@ function nearestName(name: string, backendIds: string[]): string {
 class VariableReader {
   readonly unread = new Map<string, string>();
   readonly problems: string[] = [];
-  readonly withoutEffect: string[] = [];
 
   constructor(variables: NodeJS.ProcessEnv) {
     for (const [name, value = ''] of Object.entries(variables)) {
@@ -120,7 +117,6 @@ class VariableReader {
     if (value === undefined || (value === '' && !EMPTY_IS_A_VALUE.test(name))) return undefined;
     const { data, error } = schema.safeParse(value);
     for (const issue of error?.issues ?? []) this.refuse(name, issue.message);
-    if (schema.description?.endsWith(NO_EFFECT_YET)) this.withoutEffect.push(name);
     return data;
   }
 

@@ -57,7 +57,7 @@ describe('an env file', () => {
           },
         },
       ],
-      withoutEffect: [],
+      poolMembers: [],
     });
   });
 

@@ -10,9 +10,6 @@ const { text, word, number, toggle, list } = syntax;
 const setting = settingsSchema.shape;
 const field = backendFieldsSchema.shape;
 
-/** Accepted and checked so that existing env files start, though nothing reads them yet. */
-export const NO_EFFECT_YET = 'No effect yet.';
-
 export const GLOBAL_VARIABLES = z
   .object({
     data_dir: text.describe('The data folder. Default `~/.tandemllm`.'),
