@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   commands: () => import('./commands'),
   translation: () => import('./translation'),
   guards: () => import('./guards'),
+  plan: () => import('./plan'),
   ledger: () => import('./ledger'),
 };
 
