@@ -2,17 +2,16 @@
 const MIN_SECRET_LENGTH = 8;
 /** Longer than the public prefix of any service's keys, such as `sk-ant-api03-`. */
 const TELLING_LENGTH = 16;
-const HIDDEN = '[key hidden]';
 
 /** Services sometimes quote the key in an error, whole or cut short, which then goes to clients and into the ledger. */
-export function withoutKey(text: string, key: string | null): string {
+export function withoutKey(text: string, key: string | null, mask = '[key hidden]'): string {
   if (!key || key.length < MIN_SECRET_LENGTH) return text;
   const spellings = [key, JSON.stringify(key).slice(1, -1), key.replaceAll('/', '\\/'), encodeURIComponent(key)];
   const [before = '', ...cutShort] = spellings
-    .reduce((hidden, spelling) => hidden.replaceAll(spelling, HIDDEN), text)
+    .reduce((hidden, spelling) => hidden.replaceAll(spelling, mask), text)
     .split(key.slice(0, TELLING_LENGTH));
   const keyTail = key.slice(TELLING_LENGTH);
-  return [before, ...cutShort.map((after) => after.slice(sharedLength(after, keyTail)))].join(HIDDEN);
+  return [before, ...cutShort.map((after) => after.slice(sharedLength(after, keyTail)))].join(mask);
 }
 
 function sharedLength(a: string, b: string): number {

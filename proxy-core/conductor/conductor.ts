@@ -18,6 +18,7 @@ import { Decider } from './laya/decider';
 import { SessionAddresses } from './library/addresses';
 import { Desk } from './library/desk';
 import { Library } from './library/library';
+import { maskingSink } from './mask-secrets';
 import { Memory } from './memory/memory';
 import { Monitor } from './monitor/monitor';
 import { Packages } from './plan/packages';
@@ -59,7 +60,7 @@ export class TurnConductor implements Conductor {
 
   constructor({ folder, journal, config, upstream, onChange }: ConductorOptions) {
     this.enabled = folder !== null;
-    this.sink = journal;
+    this.sink = maskingSink(journal, config);
     this.documents = {
       monitor: new VersionedDocument(folder, 'monitor', monitorDocumentSchema),
       profiles: new VersionedDocument(folder, 'profiles', profilesDocumentSchema),
@@ -79,7 +80,7 @@ export class TurnConductor implements Conductor {
     this.library = new Library(folder, () => library.current.value);
     this.decider = new Decider(() => roles.current.value, config, upstream);
     const keepTexts = () => settings.current.value.keep_texts;
-    this.desk = new Desk({ library: this.library, decider: this.decider, journal, keepTexts });
+    this.desk = new Desk({ library: this.library, decider: this.decider, journal: this.sink, keepTexts });
     this.kit = {
       config,
       documents: this.documents,

@@ -1,3 +1,7 @@
+import { withoutKey } from '../backends/redact';
+import type { ConfigSnapshot, ConfigSource } from '../contract/config';
+import type { JournalSink } from '../contract/journal';
+
 const MASK = '[masked]';
 const SECRET_NAME = /(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|token|passw(?:or)?d|passphrase|credential)/
   .source;
@@ -18,6 +22,19 @@ const SECRETS = [
 
 /** Hides what looks like a credential, and the `known` ones whatever they look like. */
 export function maskSecrets(text: string, known: readonly string[] = []): string {
-  const withoutKnown = known.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  const withoutKnown = known.reduce((masked, secret) => withoutKey(masked, secret, MASK), text);
   return SECRETS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), withoutKnown);
+}
+
+export function knownSecrets({ backends, access }: ConfigSnapshot): string[] {
+  return [...backends.map(({ key }) => key), access.admin_token].filter((secret) => secret !== null);
+}
+
+/** Whatever a model, a backend or an error wrote is masked on its way into the journal. */
+export function maskingSink(sink: JournalSink, config: ConfigSource): JournalSink {
+  const mask = (text: string | null | undefined) => (text ? maskSecrets(text, knownSecrets(config.snapshot)) : null);
+  return {
+    record: ({ trigger, excerpt, hidden_text, ...rest }) =>
+      sink.record({ ...rest, trigger: mask(trigger), excerpt: mask(excerpt), hidden_text: mask(hidden_text) }),
+  };
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { JournalEntry, JournalSink } from '../contract/journal';
-import { maskSecrets } from './mask-secrets';
 import type { Turn } from './port';
 
 export type Origin = Pick<JournalEntry, 'session_key' | 'client_kind' | 'profile' | 'mode'>;
@@ -8,7 +7,7 @@ export type RowFields = Pick<JournalEntry, 'kind'> & Partial<JournalEntry>;
 /** Changes a row that is already in the journal. Its `detail` grows; other fields are replaced. */
 export type Amend = (changes: Partial<JournalEntry>) => void;
 
-/** Writes one request's rows. Whatever a model, a backend or an error wrote is masked on its way in. */
+/** Writes one request's rows. */
 export class TurnJournal {
   constructor(
     private readonly sink: JournalSink,
@@ -35,8 +34,7 @@ export class TurnJournal {
     };
     const amend: Amend = ({ excerpt, hidden_text, ...changes }) => {
       entry = { ...entry, ...changes, detail: changes.detail ? { ...entry.detail, ...changes.detail } : entry.detail };
-      const texts = this.keepTexts && { excerpt: this.mask(excerpt), hidden_text: this.mask(hidden_text) };
-      this.sink.record({ ...entry, trigger: this.mask(entry.trigger), ...texts });
+      this.sink.record({ ...entry, ...(this.keepTexts && { excerpt, hidden_text }) });
     };
     amend(fields);
     return amend;
@@ -47,10 +45,5 @@ export class TurnJournal {
     const excerpt = error instanceof Error ? error.stack : String(error);
     const trigger = `The conductor failed with ${error instanceof Error ? error.name : 'an error'} and stood aside.`;
     this.add({ kind: 'monitor', rule: 'fault', decision: 'PASS', action: 'none', outcome: 'fault', trigger, excerpt });
-  }
-
-  private mask(text: string | null | undefined): string | null {
-    const { key } = this.turn.target.backend;
-    return text ? maskSecrets(text, key ? [key] : []) : null;
   }
 }

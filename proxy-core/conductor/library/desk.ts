@@ -7,7 +7,6 @@ import { type Skill, searchQuerySchema } from '../../contract/library';
 import { Refusal } from '../../protocols/failure';
 import { causeOf } from '../document';
 import type { Decider } from '../laya/decider';
-import { maskSecrets } from '../mask-secrets';
 import type { Ask } from '../port';
 import type { Holder } from './addresses';
 import type { Library } from './library';
@@ -122,7 +121,7 @@ export class Desk {
     this.options.journal.record({
       ...{ key: randomUUID(), ts_ms: Date.now(), request_id: '', task: null, feature: null, outcome: null },
       ...{ session_key, client_kind, profile, mode, backend, model, user, kind, rule, trigger, acted },
-      excerpt: excerpt && this.options.keepTexts() ? maskSecrets(excerpt.slice(0, LONGEST_EXCERPT)) : null,
+      excerpt: excerpt && this.options.keepTexts() ? excerpt.slice(0, LONGEST_EXCERPT) : null,
     });
   }
 }

@@ -4,6 +4,7 @@ import type { ConfigSource } from '../../contract/config';
 import { isWaiting, type MemoryOverview, type MemorySettings } from '../../contract/memory';
 import type { ConductedTurn } from '../conducted-turn';
 import { namesIn } from '../file-set';
+import { knownSecrets } from '../mask-secrets';
 import type { NoteChange } from './apply-block';
 import { OWNER_ID, ownerLabel, ownerOf, ownerOfAccount } from './owner';
 import { Remembering } from './remembering';
@@ -58,7 +59,7 @@ export class Memory {
   /** `owner` must match `OWNER_ID`. */
   shelf(owner: string): Shelf {
     const { config, onChange } = this.options;
-    const secrets = () => config.snapshot.backends.flatMap(({ key }) => (key && key.length >= 8 ? key : []));
+    const secrets = () => knownSecrets(config.snapshot);
     const shelf = this.shelves.get(owner) ?? new Shelf(join(this.root, owner), secrets, onChange);
     this.shelves.set(owner, shelf);
     return shelf;
