@@ -39,6 +39,7 @@ describe('the request', () => {
   test.each([
     ['vllm', '/v1/chat/completions', { 'x-session-id': 's1' }, []],
     ['openai', '/v1/chat/completions', { authorization: 'Bearer backend-key' }, ['x-session-id', 'anthropic-beta']],
+    ['anthropic', '/v1/chat/completions', { authorization: 'Bearer backend-key' }, ['anthropic-beta']],
     [
       'anthropic',
       '/v1/messages',

@@ -35,6 +35,7 @@ export function prepare(arrival: Arrival, request: ClientRequest, target: Target
     throw new Refusal({ status: 404, code: 'unsupported_route', message });
   }
   const headers = upstreamHeaders(arrival.headers, link, endpoint);
+  if (kind.bearerOnChat && endpoint === 'chat' && backend.key) headers.authorization = `Bearer ${backend.key}`;
   if (kind.hasOwnConductor && (backend.harness === 'on' || arrival.own)) headers['x-tandem'] = 'raw';
   const askUsage = request.stream && kind.needsUsageFlag && backend.inject_usage;
 

@@ -10,5 +10,6 @@ export const anthropic: Kind = {
   modelsRoute: 'models?limit=1000',
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
   questions: { ...PLAIN_QUESTIONS, greedy: false },
+  bearerOnChat: true,
   dialect: { ...PLAIN_DIALECT, reasoningFields: [], effortFields: () => ({}), refusedFields: () => ['top_k'] },
 };

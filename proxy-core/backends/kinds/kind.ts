@@ -20,6 +20,8 @@ export interface Kind {
   keyCheckRoute: string | null;
   /** Sent with every request. */
   headers(key: string | null): Record<string, string>;
+  /** Its chat route is made for OpenAI's SDK, and is documented to take the key only as that sends it. */
+  bearerOnChat?: true;
   timeouts: TimeoutSeconds;
   healthEverySeconds: number;
   /** Whether a stream reports usage only when asked. */
