@@ -71,6 +71,7 @@ test.each([
   ['alert', state([backend({ health: { state: 'locked' } })])],
   ['alert', state([backend()], { running: 1, dropped_rows: 1 })],
   ['alert', state([], { listen_error: 'taken' })],
+  ['alert', state([backend()], { damaged_databases: 1 })],
 ])('the icon is %s', (mood, shown) => {
   expect(moodOf(shown)).toBe(mood);
 });

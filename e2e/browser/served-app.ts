@@ -76,7 +76,8 @@ export class ServedApp {
 
   /** The answer's JSON. Throws unless the call succeeds. */
   async api(method: string, path: string, json?: unknown) {
-    const headers = { 'content-type': 'application/json' };
+    // No connection stays behind, to go stale in a restart or to be taken for a leak.
+    const headers = { 'content-type': 'application/json', connection: 'close' };
     const response = await fetch(this.url + path, { method, headers, body: JSON.stringify(json) });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${path} answered ${response.status}: ${text}`);

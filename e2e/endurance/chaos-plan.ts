@@ -45,11 +45,18 @@ export function planOf(number: number, random: () => number): Plan {
 
 export const PATHS = { chat: '/v1/chat/completions', messages: '/v1/messages', responses: '/v1/responses' };
 
+const parameters = { type: 'object', properties: {} };
+const TOOLS = {
+  chat: { type: 'function', function: { name: 'ls', parameters } },
+  messages: { name: 'ls', input_schema: parameters },
+  responses: { type: 'function', name: 'ls', parameters },
+};
+
 export function bodyOf({ number, protocol, backend, stream, fault }: Plan): string {
   const messages = [{ role: 'user', content: `Request #${number}.` }];
   const fields =
     protocol === 'responses' ? { input: messages, max_output_tokens: number } : { messages, max_tokens: number };
-  const body = JSON.stringify({ model: `${backend}/m`, stream, ...fields });
+  const body = JSON.stringify({ model: `${backend}/m`, stream, tools: [TOOLS[protocol]], ...fields });
   return fault === 'bad_request' ? body.slice(0, -5) : body;
 }
 

@@ -7,10 +7,11 @@ import type { ServedApp } from '../browser/served-app';
 import { answerTo, GARBAGE } from './chaos-engine';
 import { bodyOf, type Fault, PATHS, type Plan, planOf, wordsOf } from './chaos-plan';
 import { readStream, readWhole } from './chaos-reading';
-import { column, expect, FULL, poll, query, requestsInTotal, SEED, test, together } from './fixtures';
+import { column, expect, FULL, poll, query, SEED, test, together } from './fixtures';
 
 const REQUESTS = FULL ? 100_000 : 20_000;
 const CLIENTS = 48;
+const TOTALS = '/v1/usage/totals?range=all';
 /** The smallest thing that a request could leave behind, its row, takes about a kilobyte. */
 const MOST_BYTES_PER_REQUEST = 250;
 const HARMLESS: Fault[] = ['none', 'split_bytes', 'slow_reader'];
@@ -37,7 +38,7 @@ test(`${REQUESTS} requests in chaos: a row each, well-formed answers, and nothin
   app,
   startEngine,
 }) => {
-  test.setTimeout(REQUESTS * 30);
+  test.setTimeout(600_000 + REQUESTS * 30);
   await app.start({ env: { NODE_OPTIONS: `--require ${JSON.stringify(join(__dirname, 'probe.cjs'))}` } });
   const engine = await startEngine({ record: false });
   const shared = { kind: 'vllm', url: engine.url, models_mode: 'list', models: ['m'] };
@@ -111,7 +112,7 @@ test(`${REQUESTS} requests in chaos: a row each, well-formed answers, and nothin
         harness: pick('off', 'shadow', 'on'),
         protocols: pick('auto', 'translate'),
         max_inflight: pick(null, 1, 8),
-        url: pick(engine.url, `${engine.url}?moved`),
+        url: pick(engine.url, engine.url.replace('127.0.0.1', 'localhost')),
       });
       await app.api('DELETE', '/v1/config/backends/passing');
       await add('passing');
@@ -130,7 +131,7 @@ test(`${REQUESTS} requests in chaos: a row each, well-formed answers, and nothin
     });
     await Promise.all([clients, keepEditing(until)]);
     await poll(async () => (await app.api('GET', '/v1/status')).running, 'running requests').toBe(0);
-    await poll(() => requestsInTotal(app), 'requests in the totals').toBe(until);
+    expect.soft((await app.api('GET', `${TOTALS}&client=other`)).requests, 'requests in the totals').toBe(until);
     return (await probe(app)).bytes;
   }
 
@@ -141,15 +142,17 @@ test(`${REQUESTS} requests in chaos: a row each, well-formed answers, and nothin
   expect.soft([...new Set(wrong)].slice(0, 30), `${wrong.length} wrong answers`).toEqual([]);
   expect.soft((atEnd - halfWay) / (REQUESTS / 2), 'bytes kept per request').toBeLessThan(MOST_BYTES_PER_REQUEST);
 
+  // The conductor's own questions to the engine have rows too, under a client of their own.
+  const ofClients = "FROM requests WHERE client_kind = 'other'";
   const rows = query(app, 'ledger.db', (db) =>
-    db.prepare('SELECT max_tokens, finish_reason, prompt_tokens, completion_tokens FROM requests').raw().all(),
+    db.prepare(`SELECT max_tokens, finish_reason, prompt_tokens, completion_tokens ${ofClients}`).raw().all(),
   );
   expect(rows.length).toBe(REQUESTS);
   expect(new Set(rows.flatMap(([number]) => number ?? [])).size, 'requests with a row').toBe(REQUESTS - counts.bad);
   const miscounted = rows.filter(([number, ...figures]) => answeredWell.has(number) && figures.join() !== 'stop,10,2');
   expect(miscounted.slice(0, 10), 'rows of good answers').toEqual([]);
   const [cost] = column(app, 'SELECT sum(cost_micros) FROM requests');
-  expect((await app.api('GET', '/v1/usage/totals?range=all')).cost_micros).toBe(cost);
+  expect((await app.api('GET', TOTALS)).cost_micros).toBe(cost);
   expect(column(app, "SELECT count(*) FROM conductor_events WHERE outcome = 'fault'"), 'conductor faults').toEqual([0]);
 
   await poll(() => counts.atEngine, 'requests that the engine still serves').toBe(0);

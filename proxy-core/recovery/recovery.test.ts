@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openSqlite, using } from '../storage/sqlite';
@@ -31,7 +31,7 @@ function breakPage(path, name) {
 }
 
 function fakeClock() {
-  vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   onTestFinished(() => vi.useRealTimers());
 }
 
@@ -119,10 +119,8 @@ test('a backup is made unasked once a week, whatever a wrong clock has dated ahe
   const ledgerPath = join(dataDir, 'ledger.db');
   seedLedger(ledgerPath, [sampleRow()]);
   openSqlite(ledgerPath).exec(`INSERT INTO conductor_texts VALUES ('a', ${Date.now()}, 'private words')`).close();
-  const today = Date.now();
 
-  async function weeklyBackupsOn(day) {
-    vi.setSystemTime(today + day * DAY_MS);
+  async function weeklyBackups() {
     const proxy = await startTestProxy({ dataDir });
     vi.advanceTimersByTime(60_000);
     // Work is done in turn, so this ends after what the timer began.
@@ -133,11 +131,21 @@ test('a backup is made unasked once a week, whatever a wrong clock has dated ahe
     );
   }
 
-  const [ofEmptyConfig, [ofLedger]] = await weeklyBackupsOn(20);
+  const [ofEmptyConfig, [first]] = await weeklyBackups();
   expect(ofEmptyConfig).toEqual([]);
-  expect(readFileSync(ofLedger).includes('private words')).toBe(false);
-  expect((await weeklyBackupsOn(26))[1]).toHaveLength(1);
-  expect((await weeklyBackupsOn(0))[1]).toHaveLength(2);
+  expect(readFileSync(first).includes('private words')).toBe(false);
+
+  const redate = (path, days) => {
+    const stamp = new Date(Date.now() + days * DAY_MS).toISOString().replaceAll(':', '-');
+    const moved = join(dataDir, 'dash-backup', `ledger-${stamp}-weekly.db`);
+    renameSync(path, moved);
+    return moved;
+  };
+  const sixDaysOld = redate(first, -6);
+  expect((await weeklyBackups())[1]).toEqual([sixDaysOld]);
+  copyFileSync(redate(sixDaysOld, -8), first);
+  redate(first, 400);
+  expect((await weeklyBackups())[1]).toHaveLength(3);
 });
 
 test('a backup that finds damage keeps no copy of it, and the configuration in memory is saved anew', async () => {
