@@ -41,6 +41,7 @@ function turnOf(session: string, body: Buffer, classId: string, onSent: (body: B
     translated: false,
     origin: 'http://127.0.0.1:8484',
     busy: () => 0,
+    left: new AbortController().signal,
     columns: {} as Turn['columns'],
     write() {},
     ask: async () => ({

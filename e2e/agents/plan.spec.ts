@@ -47,8 +47,8 @@ for (const agent of AGENTS) {
       expect(head, 'no status line comes back').not.toContain('› ');
       expect(head, step).toContain(step === 'summary' ? 'Open checks: (' : 'Read the whole error');
       const before = turns[at - 1];
-      // opencode and pi flatten the history to have it summarised.
-      const resends = step !== 'summary' || !['opencode', 'pi'].includes(agent.id);
+      // The others have their history summarised under a system prompt made for that.
+      const resends = step !== 'summary' || ['codex', 'claude-code'].includes(agent.id);
       if (!before || before.step === 'summary' || !resends) continue;
       expect(head.slice(0, headOf(before.request).length), `the head of ${step}`).toBe(headOf(before.request));
       compared += 1;

@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DONE, delta, finish, toolCall, usageFrame } from '../../proxy-core/testing/chat-frames';
+import { completion, DONE, delta, finish, toolCall, usageFrame } from '../../proxy-core/testing/chat-frames';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
 
 const answer = (frames, reason = 'stop') => ({
@@ -11,10 +11,12 @@ const EMPTY = answer([delta({ reasoning: 'I should list <b>src</b> first.' })]);
 const LOOP = answer([delta({ reasoning: 'Let me recheck that. '.repeat(300) }), delta({ content: '4' })]);
 const SLOPPY = answer([toolCall(0, 'a', 'ls', "{'dir':'src'}")], 'tool_calls');
 
-async function setUp({ app, startEngine }, fields = {}) {
+const GUARDS_ONLY = { class: 'off', effort: 'off', packages: 'off', states: 'off', memory: 'off' };
+
+async function setUp({ app, startEngine }, fields = {}, features: object = GUARDS_ONLY) {
   const engine = await startEngine({ models: ['qwen3-8b'] });
   await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: engine.url, harness: 'on', ...fields });
-  await app.api('PUT', '/v1/config/backends/box/models/qwen3-8b', { price: { input: 0.3, output: 1.2 } });
+  await app.api('PUT', '/v1/config/backends/box/models/qwen3-8b', { price: { input: 0.3, output: 1.2 }, features });
   const tools = [{ type: 'function', function: { name: 'ls', parameters: { type: 'object' } } }];
   const request = {
     model: 'box/qwen3-8b',
@@ -22,8 +24,10 @@ async function setUp({ app, startEngine }, fields = {}) {
     tools,
     messages: [{ role: 'user', content: 'List the sources.' }],
   };
-  return async (...answers) => {
-    engine.script = ({ body }) => (body.tools ? (answers.shift() ?? OK) : { status: 400, json: {} });
+  const answers = [];
+  engine.script = ({ body }) => (body.tools ? (answers.shift() ?? OK) : { json: completion({ content: 'debug' }) });
+  return async (...next) => {
+    answers.splice(0, answers.length, ...next);
     await (await app.post('/v1/chat/completions', request, { 'x-session-id': 'ses_laptop' })).text();
   };
 }
@@ -58,7 +62,7 @@ test('the journal is live, speaks plainly, and leads to the request and the sess
   await expect(page.getByRole('row', { name: /Reasoning loop/ })).toContainText('Would have closed the reasoning');
   await expectAccessible(page);
   await screenshots(page, 'conductor-journal');
-  await page.getByLabel('Guard').selectOption('empty-turn');
+  await page.getByLabel('Guard', { exact: true }).selectOption('empty-turn');
   await expect(page.getByRole('row')).toHaveCount(2);
   await expect(rescue.getByRole('link')).toHaveAttribute('href', /#\/requests\/\w+/);
 
@@ -175,4 +179,78 @@ test('a cloud backend says what it may cost before the mode is set, and what it 
   await expect(empty).toContainText('Last 24 hours: 1 request, 5,240 tokens, $0.001608');
   await expectAccessible(page);
   await screenshots(page, 'conductor-model');
+});
+
+test('a message can be tried, and classes, shapes and packages edited', async ({ page, open, app, startEngine }) => {
+  await setUp({ app, startEngine });
+  await app.api('PUT', '/v1/conductor/documents/router', { value: { deadline_ms: 20_000 }, note: 'Patience' });
+  const save = async (form) => {
+    await page.getByRole('button', { name: 'Apply' }).click();
+    await page.getByRole('form', { name: form }).getByRole('button', { name: 'Save', exact: true }).click();
+    await page.getByRole('dialog').getByLabel('Note').fill(`Changed ${form}`);
+    await page.keyboard.press('Enter');
+    await expect(page.getByText(`Changed ${form}`)).toBeVisible();
+  };
+  await open('/conductor/routing');
+  await page.getByRole('button', { name: /^debug/ }).click();
+  await page.getByLabel('Effort').selectOption('off');
+  await save('Router');
+  await page.getByRole('button', { name: /^opencode title/ }).click();
+  await page.getByLabel('Cap, in tokens').fill('32');
+  await save('Shapes');
+  await expect(page.getByRole('row', { name: /opencode title/ })).toContainText('capped at 32');
+
+  await page.getByRole('textbox', { name: 'Message' }).fill('The login test fails');
+  await page.getByRole('button', { name: 'Route it' }).click();
+  await expect(page.getByRole('region', { name: 'Result' })).toContainText(
+    /debug at 85\.0%.*"enable_thinking":false.*Read the whole error/s,
+  );
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-routing');
+
+  await page.getByRole('link', { name: 'Packages' }).click();
+  await page.getByRole('button', { name: 'New package' }).click();
+  await page.getByLabel('Id', { exact: true }).fill('coding');
+  await page.getByLabel('Or a file').fill('house.md');
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.getByRole('alert')).toHaveText('That id is taken');
+  await page.getByLabel('Id', { exact: true }).fill('house');
+  await save('Packages');
+  await page.getByText(/house: It is skipped\. house\.md/).scrollIntoViewIfNeeded();
+  await screenshots(page, 'conductor-packages');
+});
+
+test('a session is listed with its texts, and a corrected class fills the confusion table', async ({
+  page,
+  open,
+  app,
+  startEngine,
+}) => {
+  const turn = await setUp({ app, startEngine }, {}, { memory: 'off' });
+  await app.api('PUT', '/v1/conductor/documents/router', { value: { deadline_ms: 20_000 }, note: 'Patience' });
+  await turn(OK);
+  await open('/conductor/sessions');
+  const session = page.getByRole('row', { name: /ses_laptop/ });
+  await expect(session).toContainText('debug');
+  await screenshots(page, 'conductor-sessions');
+  const [download] = await Promise.all([page.waitForEvent('download'), session.getByRole('link').click()]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain('Read the whole error');
+  await session.getByRole('button').click();
+  await expect(page.getByRole('list', { name: 'Timeline' })).toContainText(/Turn: debug.*Added a note with/);
+
+  await page.getByRole('link', { name: 'Compare' }).click();
+  await page
+    .getByRole('row', { name: /Class question/ })
+    .getByRole('button', { name: 'Label' })
+    .click();
+  await expect(page.getByRole('dialog')).toContainText(/List the sources\..*code_edit/);
+  await screenshots(page, 'conductor-class-label');
+  await page.keyboard.press('1');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('table', { name: 'Confusion' }).getByRole('row', { name: /code_edit/ })).toContainText(
+    '1',
+  );
+  await expect(page.getByText('Accuracy 0%: 0 of 1')).toBeVisible();
+  await expectAccessible(page);
+  await screenshots(page, 'conductor-confusion');
 });

@@ -6,9 +6,6 @@ import type { MemorySettings } from './memory';
 import { effortSchema, nameSchema, type PackageSettings, type RouterSettings, type ShapeSettings } from './plan';
 import { FEATURE_GROUPS, type FeatureGroup, type Mode, modeSchema } from './switches';
 
-/** The groups that this version acts on. The others can be set, and change nothing. */
-export const WORKING_GROUPS: readonly FeatureGroup[] = ['loops', 'e1', 'tools'];
-
 export const PROMOTION = { precision: 0.9, labels: 30 };
 
 const count = (shipped: number, most: number) => z.int().min(0).max(most).default(shipped);

@@ -204,8 +204,6 @@ export const journalQuerySchema = z.object({
   request_id: z.string().optional(),
   label: z.enum(['right', 'wrong', 'none']).optional(),
   acted: flag,
-  /** Leaves out the turns in which nothing was found or asked. */
-  findings: flag,
   /** Only the rows that Compare counts: those that can be labelled. */
   verdicts: flag,
 });

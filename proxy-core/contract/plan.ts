@@ -12,9 +12,12 @@ export const nameSchema = z
   .string()
   .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'Use up to 64 lower-case letters, digits, - and _');
 const idSchema = nameSchema.refine((id) => id !== NONE, `"${NONE}" is taken`);
+/** An id that no entry has, but for the one that is being edited. */
+export const freeId = (entries: object, own: string) =>
+  idSchema.refine((id) => id === own || !Object.hasOwn(entries, id), 'That id is taken');
 const shareSchema = z.number().min(0).max(1);
 
-const classSchema = z.strictObject({
+export const classSchema = z.strictObject({
   /** What the classifier reads. */
   description: z.string().trim().min(1).max(200),
   effort: effortSchema,
@@ -46,7 +49,7 @@ export type RouterSettings = z.infer<typeof routerSchema>;
 export const ABILITIES = ['shell', 'write'] as const;
 export type Ability = (typeof ABILITIES)[number];
 
-const packageSchema = z.strictObject({
+export const packageSchema = z.strictObject({
   description: z.string().trim().max(200).default(''),
   /** The first of these three that is not empty gives its text. `file` lies in the conductor's folder. */
   text: z.string().max(28_000).default(''),
@@ -61,7 +64,6 @@ const packageSchema = z.strictObject({
   fallback: z.string().trim().default(''),
 });
 export type Package = z.infer<typeof packageSchema>;
-export const blankPackage = (): Package => packageSchema.parse({});
 
 export const packagesSchema = z.strictObject({ packages: z.record(idSchema, packageSchema) });
 export type PackageSettings = z.infer<typeof packagesSchema>;
@@ -77,7 +79,7 @@ export interface PackageReport {
 
 export const PLACES = ['system', 'last_message', 'header', 'lone_message'] as const;
 
-const shapeSchema = z
+export const shapeSchema = z
   .strictObject({
     name: z.string().trim().min(1).max(80),
     kind: z.enum(['side', 'compaction']).default('side'),
@@ -103,7 +105,6 @@ const shapeSchema = z
     error: 'Give a phrase',
   });
 export type Shape = z.infer<typeof shapeSchema>;
-export const shapeNamed = (name: string): Shape => shapeSchema.parse({ name, phrase: name });
 
 export const shapesSchema = z.strictObject({ shapes: z.array(shapeSchema).max(200) });
 export type ShapeSettings = z.infer<typeof shapesSchema>;

@@ -48,7 +48,6 @@ export function journal(db: Database, query: JournalQuery): Page<JournalRow> {
     ['+ts_ms >= ?', query.since_ms],
     [`coalesce(label, 'none') = ?`, query.label],
     ['acted = ?', query.acted],
-    [`(kind != 'route') = ?`, query.findings],
     [`(${IS_VERDICT}) = ?`, query.verdicts],
   ];
   const given = conditions.filter(([, value]) => value !== undefined);

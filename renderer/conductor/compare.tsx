@@ -14,6 +14,7 @@ import { useGuardTitle } from './api';
 import { extraAmount, extraVolume, sumCosts } from './groups';
 import { Labeller, type LabelScope } from './labeller';
 import { ModeBadge } from './mode';
+import { ConfusionCard } from './plan/confusion';
 import { Promotion } from './promotion';
 import { TwoLines } from './two-lines';
 
@@ -31,7 +32,9 @@ export function Compare() {
   const [scope, setScope] = useState<LabelScope>();
   const query = useApi<CompareView>(['journal', 'conductor'], withQuery('/v1/conductor/compare', { days }));
   const since_ms = query.data?.since_ms;
-  const columns = useColumns(days, ({ backend, guard, mode }) => setScope({ backend, guard, mode, since_ms }));
+  const columns = useColumns(days, ({ backend, guard, mode, profile }) =>
+    setScope({ backend, guard, mode, profile: profile ?? undefined, since_ms }),
+  );
   const unlabelled = total(query.data?.data ?? [], (row) => row.verdicts - row.labelled);
   const actions = (
     <>
@@ -44,7 +47,7 @@ export function Compare() {
   const rule = `A guard can be promoted at ${formatCount(PROMOTION.precision * 100)}% over ${PROMOTION.labels} labels.`;
   return (
     <>
-      <Totals rows={query.data?.data} />
+      <Totals rows={query.data?.data.filter(({ task }) => task)} />
       <Card flush title="Precision" description={rule} actions={actions}>
         <Loaded query={query}>
           {({ data }) =>
@@ -57,12 +60,13 @@ export function Compare() {
                 label="Precision"
                 columns={columns}
                 rows={data}
-                rowKey={(row) => `${row.backend} ${row.guard} ${row.mode}`}
+                rowKey={(row) => `${row.backend} ${row.guard} ${row.mode} ${row.profile}`}
               />
             )
           }
         </Loaded>
       </Card>
+      <ConfusionCard cells={query.data?.confusion ?? []} />
       {scope && <Labeller scope={scope} onClose={() => setScope(undefined)} />}
     </>
   );
@@ -104,16 +108,21 @@ function useColumns(days: string, onLabel: (row: CompareRow) => void): Column<Co
   const guardTitle = useGuardTitle();
   return [
     {
-      header: 'Guard',
+      header: 'Decision',
       cell: (row) => (
-        <TwoLines first={<span className="font-medium">{guardTitle(row.guard)}</span>} second={row.backend} />
+        <TwoLines
+          first={<span className="font-medium">{guardTitle(row.guard)}</span>}
+          second={[row.backend, row.profile].filter(Boolean).join(' · ')}
+        />
       ),
     },
     { header: 'Mode', className: 'w-19', cell: (row) => <ModeBadge mode={row.mode} /> },
     {
       header: 'Effect',
       cell: (row) =>
-        row.mode === 'shadow' ? (
+        !row.task ? (
+          <TwoLines first={plural(row.verdicts, 'decision')} second={row.extra_requests > 0 && extraAmount(row)} />
+        ) : row.mode === 'shadow' ? (
           <TwoLines
             first={`${formatCount(notWrong(row))} would act`}
             second={`of ${plural(row.verdicts, 'verdict')}`}

@@ -9,6 +9,7 @@ import { Segmented } from '../ui/segmented';
 import { Facts } from '../ui/stat';
 import { decisionPath, useGuardTitle, useLabel } from './api';
 import { ResultBadge } from './journal-columns';
+import { stageFacts } from './plan/plan-words';
 import { deed, evidence, extraWords, headline, isVerdict, remarks } from './row-words';
 
 const LABELS = [
@@ -24,7 +25,7 @@ export function DecisionDrawer({ row, onClose }: { row: JournalRow; onClose(): v
   const saved = (useDecision(row.id) ?? row).label ?? 'clear';
   const footer = isVerdict(row) && (
     <>
-      <p className="flex-1">Was the guard right?</p>
+      <p className="flex-1">Was this right?</p>
       <Segmented
         label="Label"
         options={LABELS}
@@ -53,10 +54,16 @@ export function Decision({ listed }: { listed: JournalRow }) {
     <div className="grid grid-cols-1 gap-4">
       <p>{evidence(row)}</p>
       {full?.excerpt && (
-        <Quote caption={row.outcome === 'fault' ? 'The error' : 'The model wrote'}>{full.excerpt}</Quote>
+        <Quote
+          caption={
+            row.outcome === 'fault' ? 'The error' : row.kind === 'monitor' ? 'The model wrote' : 'The user wrote'
+          }
+        >
+          {full.excerpt}
+        </Quote>
       )}
       {full && !full.excerpt && isVerdict(row) && (
-        <p className="text-muted">No text goes with this row: the model wrote none, or texts are not kept.</p>
+        <p className="text-muted">No text goes with this row: there was none, or it is not kept.</p>
       )}
       <div>
         <p className="flex items-center gap-2 font-medium">
@@ -73,12 +80,13 @@ export function Decision({ listed }: { listed: JournalRow }) {
 }
 
 function factsOf(row: JournalRow): [string, ReactNode][] {
-  const facts: [string, ReactNode][] = [];
+  const facts: [string, ReactNode][] = stageFacts(row.stages ?? []);
+  if (row.label_class) facts.push(['Right class', row.label_class]);
   const extra = row.detail?.extra_request;
   if (extra) {
     const { tokens, cost } = extraWords(extra);
     facts.push([
-      'Second request',
+      'Extra request',
       [tokens, cost, formatDuration(extra.duration_ms), extra.error].filter(Boolean).join(' · '),
     ]);
   }

@@ -1,12 +1,11 @@
-import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { findProfile } from '../../proxy-core/contract/conductor';
 import type { BackendView, ModelView } from '../../proxy-core/contract/config-api';
-import { type FeatureGroup, lowerMode, resolveFeatures } from '../../proxy-core/contract/switches';
+import { FEATURE_GROUPS, type FeatureGroup, lowerMode, resolveFeatures } from '../../proxy-core/contract/switches';
 import { kindIn } from '../api/config';
 import { useConfig } from '../api/queries';
 import { useDocument, useOverview } from './api';
-import { costSentence, extraAmount, extraVolume, GROUP_TITLES, GROUPS_WORKING_FIRST, sumCosts, works } from './groups';
+import { costSentence, extraAmount, extraVolume, GROUP_TITLES, SENDING_GROUPS, sumCosts } from './groups';
 import { ModeBadge } from './mode';
 
 interface GroupListProps {
@@ -29,14 +28,14 @@ export function GroupList({ backend, model, control }: GroupListProps) {
 
   return (
     <ul aria-label="Feature groups" className="divide-y">
-      {GROUPS_WORKING_FIRST.map((group) => {
+      {FEATURE_GROUPS.map((group) => {
         const spent = own && sumCosts(own.filter(({ feature }) => feature === group));
         return (
           <li key={group} aria-label={GROUP_TITLES[group]} className="flex items-center gap-3 py-2">
             <div className="min-w-0 flex-1">
-              <p className={clsx('font-medium', !works(group) && 'text-muted')}>{GROUP_TITLES[group]}</p>
+              <p className="font-medium">{GROUP_TITLES[group]}</p>
               <p className="text-muted text-xs">{costSentence(group, kind)}</p>
-              {spent && works(group) && (
+              {spent && (spent.extra_requests > 0 || SENDING_GROUPS.includes(group)) && (
                 <p className="text-xs tabular-nums">
                   Last 24 hours:{' '}
                   {spent.extra_requests === 0 ? 'no extra requests' : `${extraVolume(spent)}, ${extraAmount(spent)}`}

@@ -1,8 +1,7 @@
-import { WORKING_GROUPS } from '../../proxy-core/contract/conductor';
 import { formatTokens, formatUsd, plural, UNKNOWN } from '../../proxy-core/contract/format';
 import type { ExtraCost } from '../../proxy-core/contract/journal';
 import type { KindInfo } from '../../proxy-core/contract/kind';
-import { FEATURE_GROUPS, type FeatureGroup } from '../../proxy-core/contract/switches';
+import type { FeatureGroup } from '../../proxy-core/contract/switches';
 
 export const GROUP_TITLES: Record<FeatureGroup, string> = {
   class: 'Task class',
@@ -18,27 +17,24 @@ export const GROUP_TITLES: Record<FeatureGroup, string> = {
 };
 
 const COSTS: Record<FeatureGroup, string> = {
-  class: 'One short extra request for each new user message, in shadow too.',
-  effort: 'Free.',
+  class: 'Up to three short requests for each new user message, in shadow too.',
+  effort: 'No extra request. Where a model has levels, a harder task thinks longer.',
   packages: 'Input tokens on every turn.',
   side: 'Saves tokens.',
   loops: 'Watching is free. Closing a loop is a second request that continues the first.',
   e1: 'Each rescue is one more full request.',
   tools: 'Checks and repairs are free. Asking for a call again is one more full request.',
   compaction: 'A few more input tokens when a client compacts.',
-  states: 'Free.',
+  states: 'Free, unless a narrator words them.',
   memory: 'Input tokens for the notes, and the writer’s requests.',
 };
 const LOOPS_WITHOUT_CONTINUATION =
   'Watching is free. This backend cannot continue a message, so closing a loop means asking again with thinking off.';
 
-export const works = (group: FeatureGroup): boolean => WORKING_GROUPS.includes(group);
-export const IDLE_GROUPS = FEATURE_GROUPS.filter((group) => !works(group));
-export const GROUPS_WORKING_FIRST = [...WORKING_GROUPS, ...IDLE_GROUPS];
+/** The groups that send requests of their own as shipped. */
+export const SENDING_GROUPS: readonly FeatureGroup[] = ['class', 'loops', 'e1', 'tools', 'memory'];
 
 export function costSentence(group: FeatureGroup, kind: KindInfo): string {
-  if (!works(group))
-    return `Does nothing in this version. Later: ${COSTS[group].replace(/^./, (c) => c.toLowerCase())}`;
   return group === 'loops' && !kind.can_continue ? LOOPS_WITHOUT_CONTINUATION : COSTS[group];
 }
 

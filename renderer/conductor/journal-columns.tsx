@@ -51,7 +51,7 @@ export function useJournalColumns(): Column<JournalRow>[] {
       cell: (row) => <TwoLines first={row.backend} second={row.model} />,
     },
     {
-      header: 'Second request',
+      header: 'Extra request',
       className: 'w-32',
       right: true,
       cell({ detail }) {

@@ -15,13 +15,22 @@ import { DecisionDrawer } from './decision';
 import { JOURNAL_ROW_HEIGHT, useJournalColumns } from './journal-columns';
 import { SessionTimeline } from './session-timeline';
 
+const ALL = 'all';
+const KINDS = [
+  ['route', 'Turns'],
+  ['question', 'Questions'],
+  ['side', 'Side requests'],
+  ['memory', 'Memory'],
+  [ALL, 'Every row'],
+];
+
 /** Its filters are the journal's own query, kept in the address. */
 export function Journal() {
   const [params, setParams] = useSearchParams();
   const [opened, setOpened] = useState<JournalRow>();
-  const { turns, ...filters } = Object.fromEntries(params);
-  const whole = turns || filters.session_key || filters.request_id;
-  const pages = usePages<JournalRow>('journal', withQuery(JOURNAL, { kind: whole ? null : 'monitor', ...filters }));
+  const { kind, ...filters } = Object.fromEntries(params);
+  const shown = kind ?? (filters.session_key || filters.request_id ? ALL : 'monitor');
+  const pages = usePages<JournalRow>('journal', withQuery(JOURNAL, { ...filters, kind: shown === ALL ? null : shown }));
   const columns = useJournalColumns();
   const clear = (
     <Button variant="ghost" icon={X} onClick={() => setParams({})}>
@@ -45,7 +54,7 @@ export function Journal() {
       <Card flush className="min-h-0 flex-1">
         <Loaded query={pages}>
           {(rows) => {
-            if (rows.length === 0) return <NoRows filtered={Object.keys(filters).length > 0} />;
+            if (rows.length === 0) return <NoRows filtered={params.toString() !== ''} />;
             if (filters.session_key)
               return <SessionTimeline rows={rows} onOpen={setOpened} onEarlier={pages.loadMore} />;
             return (
@@ -98,7 +107,7 @@ function Filters() {
           ['wrong', 'Wrong'],
         ]}
       />
-      <Filter name="turns" label="Rows" any="Findings" choices={[['all', 'Every turn']]} />
+      <Filter name="kind" label="Rows" any="Guards" choices={KINDS} />
     </>
   );
 }

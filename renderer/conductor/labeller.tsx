@@ -8,10 +8,10 @@ import { useApi } from '../api/queries';
 import { Button } from '../ui/button';
 import { Drawer } from '../ui/dialog';
 import { Empty, Loaded, Loading } from '../ui/states';
-import { JOURNAL, useGuardTitle, useLabel } from './api';
+import { JOURNAL, useDocument, useGuardTitle, useLabel } from './api';
 import { Decision } from './decision';
 
-export type LabelScope = Pick<JournalQuery, 'backend' | 'guard' | 'mode' | 'since_ms'>;
+export type LabelScope = Pick<JournalQuery, 'backend' | 'guard' | 'mode' | 'profile' | 'since_ms'>;
 
 /** Walks from the newest unlabelled verdict to the oldest. One that arrives meanwhile never replaces the one shown. */
 export function Labeller({ scope, onClose }: { scope: LabelScope; onClose(): void }) {
@@ -19,6 +19,7 @@ export function Labeller({ scope, onClose }: { scope: LabelScope; onClose(): voi
   const [row, setRow] = useState<JournalRow>();
   const label = useLabel();
   const guardTitle = useGuardTitle();
+  const classes = Object.keys(useDocument('router').data?.value.classes ?? {});
 
   const cursor = trail.at(-1)?.row.id;
   const query = { ...scope, verdicts: true, label: 'none', limit: 20, cursor };
@@ -27,9 +28,9 @@ export function Labeller({ scope, onClose }: { scope: LabelScope; onClose(): voi
   // What was cached before the drawer opened may have been labelled since.
   if (!row && next && (cursor !== undefined || !queue.isFetching)) setRow(next);
 
-  const judge = (verdict?: 'right' | 'wrong') => {
+  const judge = (verdict?: 'right' | 'wrong', class_id?: string) => {
     if (!row) return;
-    if (verdict) label.mutate({ id: row.id, label: verdict });
+    if (verdict) label.mutate({ id: row.id, label: verdict, class_id });
     setTrail([...trail, { row, labelled: verdict !== undefined }]);
     setRow(undefined);
   };
@@ -46,10 +47,16 @@ export function Labeller({ scope, onClose }: { scope: LabelScope; onClose(): voi
     { key: 'w', name: 'Wrong', run: () => judge('wrong'), disabled: !row },
     { key: 'r', name: 'Right', run: () => judge('right'), disabled: !row },
   ];
+  const corrections = (row?.guard === 'class' ? classes : []).map((name, at) => ({
+    key: '1234567890'.charAt(at),
+    name,
+    run: () => judge(name === row?.rule ? 'right' : 'wrong', name),
+    disabled: false,
+  }));
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    commands.find(({ key }) => key === event.key.toLowerCase())?.run();
+    [...commands, ...corrections].find(({ key }) => key === event.key.toLowerCase())?.run();
   });
   useEffect(() => {
     document.addEventListener('keydown', onKey);
@@ -61,14 +68,7 @@ export function Labeller({ scope, onClose }: { scope: LabelScope; onClose(): voi
       <p aria-live="polite" className="flex-1 text-muted">
         {plural(trail.filter(({ labelled }) => labelled).length, 'label')}
       </p>
-      {commands.map(({ key, name, run, disabled }) => (
-        <Button key={key} aria-keyshortcuts={key} disabled={disabled} onClick={run}>
-          {name}
-          <kbd aria-hidden className="rounded-xs border px-1 font-sans text-muted text-xs uppercase">
-            {key}
-          </kbd>
-        </Button>
-      ))}
+      {commands.map(keyButton)}
     </>
   );
   return (
@@ -79,7 +79,15 @@ export function Labeller({ scope, onClose }: { scope: LabelScope; onClose(): voi
       footer={footer}
     >
       {row ? (
-        <Decision key={row.id} listed={row} />
+        <>
+          <Decision key={row.id} listed={row} />
+          {corrections.length > 0 && (
+            <fieldset className="mt-4 flex flex-wrap gap-1.5">
+              <legend className="mb-1 font-medium text-muted text-xs">Or name the right class</legend>
+              {corrections.map(keyButton)}
+            </fieldset>
+          )}
+        </>
       ) : (
         <Loaded query={queue}>
           {() =>
@@ -94,5 +102,16 @@ export function Labeller({ scope, onClose }: { scope: LabelScope; onClose(): voi
         </Loaded>
       )}
     </Drawer>
+  );
+}
+
+function keyButton({ key, name, run, disabled }: { key: string; name: string; run(): void; disabled: boolean }) {
+  return (
+    <Button key={name} aria-keyshortcuts={key || undefined} disabled={disabled} onClick={run}>
+      {name}
+      <kbd aria-hidden className="rounded-xs border px-1 font-sans text-muted text-xs uppercase empty:hidden">
+        {key}
+      </kbd>
+    </Button>
   );
 }

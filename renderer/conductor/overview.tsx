@@ -17,7 +17,7 @@ import { Empty, Loaded } from '../ui/states';
 import { Table } from '../ui/table';
 import { JOURNAL, useOverview } from './api';
 import { DecisionDrawer } from './decision';
-import { extraAmount, extraVolume, GROUP_TITLES, IDLE_GROUPS } from './groups';
+import { extraAmount, extraVolume } from './groups';
 import { NoRows } from './journal';
 import { useJournalColumns } from './journal-columns';
 import { BackendMode, MODE_MEANINGS } from './mode';
@@ -40,7 +40,7 @@ export function Overview() {
           note={totals && `${plural(totals.acts, 'act')}, ${formatCount(totals.gave_up)} given up`}
         />
         <Stat label="Seen in shadow" value={totals && formatCount(totals.shadowed)} note="journaled only" />
-        <Stat label="Second requests" value={totals && extraAmount(totals)} note={totals && extraVolume(totals)} />
+        <Stat label="Extra requests" value={totals && extraAmount(totals)} note={totals && extraVolume(totals)} />
       </StatGrid>
       {totals && totals.faults > 0 && (
         <Notice tone="warn" title={`The conductor failed on ${plural(totals.faults, 'turn')}`}>
@@ -51,10 +51,6 @@ export function Overview() {
         <Loaded query={useConfig()}>{(config) => <Backends config={config} />}</Loaded>
       </Card>
       <Latest />
-      <Notice title="This version guards against loops, empty turns and broken tool calls">
-        These groups can be switched, but do nothing yet:{' '}
-        {IDLE_GROUPS.map((group) => GROUP_TITLES[group].toLowerCase()).join(', ')}.
-      </Notice>
     </>
   );
 }

@@ -1,12 +1,13 @@
 import clsx from 'clsx';
 import { Fragment } from 'react';
 import type { Profile } from '../../proxy-core/contract/conductor';
-import type { Mode } from '../../proxy-core/contract/switches';
+import { FEATURE_GROUPS, type Mode } from '../../proxy-core/contract/switches';
 import { Field, Input } from '../ui/field';
 import { Segmented } from '../ui/segmented';
 import { useOverview } from './api';
-import { GROUP_TITLES, GROUPS_WORKING_FIRST, works } from './groups';
+import { GROUP_TITLES } from './groups';
 import { withMode } from './mode';
+import { ProfilePlan } from './plan/profile-plan';
 
 const CEILINGS = [
   { value: 'off', label: 'Off' },
@@ -24,14 +25,11 @@ export function ProfileFields({ profile, locked, onChange }: ProfileFieldsProps)
   const guards = useOverview().data?.guards ?? [];
   if (locked) return <p className="text-muted">{profile.description} This profile is locked.</p>;
 
-  const ceiling = (of: 'groups' | 'guards', key: string, title: string, note?: string) => {
+  const ceiling = (of: 'groups' | 'guards', key: string, title: string) => {
     const modes: Partial<Record<string, Mode>> = profile[of];
     return (
       <li key={key} className={clsx('flex items-center gap-3 py-1', of === 'groups' ? 'mt-1 border-t pt-2' : 'pl-4')}>
-        <p className="min-w-0 flex-1">
-          <span className={clsx(of === 'groups' && 'font-medium')}>{title}</span>
-          {note && <span className="ml-2 text-muted text-xs">{note}</span>}
-        </p>
+        <p className={clsx('min-w-0 flex-1', of === 'groups' && 'font-medium')}>{title}</p>
         <Segmented
           label={title}
           options={CEILINGS}
@@ -50,10 +48,11 @@ export function ProfileFields({ profile, locked, onChange }: ProfileFieldsProps)
           onChange={(event) => onChange({ ...profile, description: event.target.value })}
         />
       </Field>
+      <ProfilePlan profile={profile} onChange={onChange} />
       <ul>
-        {GROUPS_WORKING_FIRST.map((group) => (
+        {FEATURE_GROUPS.map((group) => (
           <Fragment key={group}>
-            {ceiling('groups', group, GROUP_TITLES[group], works(group) ? undefined : 'does nothing in this version')}
+            {ceiling('groups', group, GROUP_TITLES[group])}
             {guards.filter((guard) => guard.group === group).map(({ id, title }) => ceiling('guards', id, title))}
           </Fragment>
         ))}

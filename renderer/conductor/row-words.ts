@@ -2,6 +2,7 @@ import { formatCost, formatCount, formatDuration, formatTokens, UNKNOWN } from '
 import type { Action, ExtraRequest, JournalRow, Limit, Outcome, ShadowReason } from '../../proxy-core/contract/journal';
 import type { Tone } from '../ui/tone';
 import { aideWords } from './aide-words';
+import { planWords, SOURCES } from './plan/plan-words';
 
 // The journal's codes, in plain words.
 
@@ -45,22 +46,21 @@ const LIMITS: Record<Limit, string> = {
   acts_per_session_hour: 'The session had used all its second requests for the hour.',
 };
 
-export const isVerdict = ({ kind, decision }: JournalRow): boolean =>
-  kind === 'monitor' && decision !== 'PASS' && decision !== 'PROMPT_TAIL_NOTE';
+export const isVerdict = ({ guard, decision }: JournalRow): boolean =>
+  guard !== null && decision !== 'PROMPT_TAIL_NOTE';
 
 export function headline(row: JournalRow, guardTitle: (id: string | null) => string): string {
-  if (row.kind !== 'monitor') return aideWords(row)?.headline ?? 'Turn';
+  if (row.kind !== 'monitor') return (planWords(row) ?? aideWords(row))?.headline ?? row.kind;
   if (row.decision === 'PROMPT_TAIL_NOTE') return 'Hint after a stopped call';
   return row.outcome === 'fault' ? 'Conductor fault' : guardTitle(row.guard);
 }
 
-export const evidence = (row: JournalRow): string =>
-  row.trigger ?? `From ${row.client_kind}, as profile ${row.profile}.`;
+export const evidence = (row: JournalRow): string => row.trigger ?? (row.source ? SOURCES[row.source] : '');
 
 /** What was done, or would have been. */
 export function deed(row: JournalRow): string {
-  const { action, acted, mode } = row;
-  if (!action) return aideWords(row)?.deed ?? (mode === 'shadow' ? 'Watched in shadow' : 'Watched');
+  const { action, acted } = row;
+  if (!action) return (planWords(row) ?? aideWords(row))?.deed ?? '';
   const done = ACTIONS[action];
   return acted || action === 'none' ? done.replace(/^./, (first) => first.toUpperCase()) : `Would have ${done}`;
 }
@@ -69,6 +69,7 @@ export function result(row: JournalRow): [string, Tone] | undefined {
   if (row.decision === 'GIVE_UP') return ['Gave up', 'warn'];
   if (!isVerdict(row) && !row.outcome) return undefined;
   if (isVerdict(row) && row.mode === 'shadow') return ['Shadow', 'neutral'];
+  if (row.kind !== 'monitor' && !row.outcome) return undefined;
   return row.outcome ? OUTCOMES[row.outcome] : ['Under way', 'accent'];
 }
 

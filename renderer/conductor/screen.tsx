@@ -8,14 +8,20 @@ import { Library } from './library/library';
 import { Memory } from './memory/memory';
 import { Monitor } from './monitor';
 import { Overview } from './overview';
+import { Packages } from './plan/packages';
+import { Routing } from './plan/routing';
+import { Sessions } from './plan/sessions';
 import { Problems } from './problems';
 import { Profiles } from './profiles';
 
 const TABS = [
   { href: '/conductor', label: 'Overview' },
   { href: '/conductor/journal', label: 'Journal' },
+  { href: '/conductor/sessions', label: 'Sessions' },
   { href: '/conductor/compare', label: 'Compare' },
   { href: '/conductor/monitor', label: 'Monitor' },
+  { href: '/conductor/routing', label: 'Routing' },
+  { href: '/conductor/packages', label: 'Packages' },
   { href: '/conductor/profiles', label: 'Profiles' },
   { href: '/conductor/memory', label: 'Memory' },
   { href: '/conductor/library', label: 'Library' },
@@ -28,10 +34,12 @@ export default function ConductorScreen() {
   return (
     <Page
       title="Conductor"
-      description="Rescues an agent’s turn while it streams."
+      description="Plans an agent’s turn, and rescues it while it streams."
       fill={location === '/conductor/journal'}
     >
-      <NavTabs label="Conductor" links={TABS} />
+      <div className="shrink-0 *:flex-wrap *:gap-y-0 max-xl:*:gap-x-3 max-lg:text-xs">
+        <NavTabs label="Conductor" links={TABS} />
+      </div>
       <Problems />
       <Switch>
         <Route path="/conductor/journal">
@@ -40,6 +48,9 @@ export default function ConductorScreen() {
         </Route>
         <Route path="/conductor/compare" component={Compare} />
         <Route path="/conductor/monitor" component={Monitor} />
+        <Route path="/conductor/sessions" component={Sessions} />
+        <Route path="/conductor/routing" component={Routing} />
+        <Route path="/conductor/packages" component={Packages} />
         <Route path="/conductor/profiles" component={Profiles} />
         <Route path="/conductor/memory" component={Memory} />
         <Route path="/conductor/library" component={Library} />

@@ -24,7 +24,8 @@ export function SessionTimeline({ rows, onOpen, onEarlier }: TimelineProps) {
     // A visit to the library or Laya has no request, and follows the turn that called for it.
     requestId = row.request_id || requestId;
     const turn = turns.get(requestId) ?? { first: row, findings: [] };
-    if (row.kind === 'monitor' || aideWords(row)) turn.findings.push(row);
+    if (row.kind === 'monitor' || row.kind === 'side' || row.decisions?.length || aideWords(row))
+      turn.findings.push(row);
     turns.set(requestId, turn);
   }
   return (

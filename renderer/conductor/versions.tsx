@@ -13,7 +13,12 @@ import { documentPath } from './api';
 const AT_FIRST = 5;
 
 function leaves(value: unknown, path: string[] = []): [string, string][] {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return [[path.join('.'), String(value)]];
+  if (
+    typeof value !== 'object' ||
+    value === null ||
+    (Array.isArray(value) && value.every((item) => typeof item === 'string'))
+  )
+    return [[path.join('.'), String(value)]];
   return Object.entries(value).flatMap(([key, part]) => leaves(part, [...path, key]));
 }
 
@@ -25,7 +30,15 @@ function changes(before: unknown, after: unknown): string[] {
     .map((path) => `${path}: ${was.get(path) || 'unset'} → ${is.get(path) || 'unset'}`);
 }
 
-export function Versions({ name, document }: { name: DocumentName; document: DocumentView<unknown> }) {
+export function Versions({
+  name,
+  title = 'Versions',
+  document,
+}: {
+  name: DocumentName;
+  title?: string;
+  document: DocumentView<unknown>;
+}) {
   const [all, setAll] = useState(false);
   const query = useApi<{ data: DocumentVersion<unknown>[] }>(['conductor', 'config'], `${documentPath(name)}/versions`);
   const restore = useAction('conductor', async (version: number) => {
@@ -40,7 +53,7 @@ export function Versions({ name, document }: { name: DocumentName; document: Doc
   return (
     <Card
       flush
-      title="Versions"
+      title={title}
       description={<span className="[overflow-wrap:anywhere]">{document.file}</span>}
       actions={more}
     >

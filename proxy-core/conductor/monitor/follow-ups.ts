@@ -63,7 +63,7 @@ export class FollowUps {
       const said = { ...this.assistant(answer.text, answer.reasoning), tool_calls: calls };
       return [{ ...base, body: withMessages(base.body, [said, ...results]) }];
     }
-    const useful = wholeCharacters(answer.reasoning.slice(0, remedy.useful));
+    const useful = wholeCharacters(withoutHalfWord(answer.reasoning.slice(0, remedy.useful)));
     const askAgain = this.askAgain(base, '', useful, ANSWER_NOW);
     const { continuation } = this.target.kind;
     if (!continuation) return [askAgain];
@@ -86,6 +86,12 @@ export class FollowUps {
     const fields = reasoning || requiresReasoning ? reasoningFields : [];
     return { role: 'assistant', content, ...Object.fromEntries(fields.map((field) => [field, reasoning])) };
   }
+}
+
+/** A script without spaces is left as it is. */
+function withoutHalfWord(text: string): string {
+  const half = /(?<=\s)[\p{L}\p{N}]+$/u.exec(text.slice(-30));
+  return half ? text.slice(0, -half[0].length).trimEnd() : text;
 }
 
 function shorten(text: string): string {

@@ -19,12 +19,19 @@ export class Draft {
   private readonly replayed: number[] = [];
   private asSent: JsonObject | undefined;
 
-  constructor(readonly conducted: ConductedTurn) {
+  /** A compaction may hold the history as a transcript, in a user message. */
+  constructor(
+    readonly conducted: ConductedTurn,
+    { compacts = false } = {},
+  ) {
     const { facts, switches, turn } = conducted;
     // Lines from before the group was switched off must go too.
     const strips = switches.features.mode === 'on';
     this.messages = facts.messages.map((message, index) => {
-      const clean = strips ? withoutStatusLines(message, turn.target.kind.dialect.requiresReasoning) : message;
+      const clean =
+        strips && (compacts || message.role === 'assistant')
+          ? withoutStatusLines(message, turn.target.kind.dialect.requiresReasoning)
+          : message;
       if (clean !== message) this.edits.push([index, () => Buffer.from(JSON.stringify(clean))]);
       return clean;
     });

@@ -209,3 +209,13 @@ test('a broken package is named and skipped, and no file outside the folder is r
     { sent: true, text: expect.stringContaining('Use tabs.') },
   ]);
 });
+
+test('status lines go from a compaction’s transcript, and stay where a user quotes them', async () => {
+  const { ask, lastTurn } = await startPlanned();
+  const transcript = user('[Assistant reasoning]: **› Task: debug, xhigh effort**\n\nHm.');
+  const summariser = { role: 'system', content: 'You are a context summarization agent.' };
+  await ask('chat', { body: { messages: [summariser, transcript], tools: undefined } });
+  expect(lastTurn().messages[1].content).toMatch(/^\[Assistant reasoning\]: Hm\./);
+  await ask('chat', { body: { messages: [SYSTEM, transcript] } });
+  expect(lastTurn().messages[1].content).toContain(transcript.content);
+});

@@ -34,7 +34,7 @@ export class Planner {
     const offersTools = asArray(request.tools).length > 0;
     const { shapes } = this.kit.documents.shapes.current.value;
     const shape = shapeOf({ client, headers: turn.headers, messages: facts.messages, offersTools }, shapes);
-    const draft = new Draft(conducted);
+    const draft = new Draft(conducted, { compacts: shape?.kind === 'compaction' });
     return shape ? this.aside(draft, shape) : this.ordinary(draft);
   }
 

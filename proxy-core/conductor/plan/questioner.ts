@@ -50,8 +50,11 @@ export class Questioner {
     const pending = this.send(asking, question, habits);
     this.replies.set(key, pending);
     const reply = await pending;
-    if (asking.left?.aborted) this.replies.delete(key);
-    else if (reply.error) this.replies.set(key, Promise.resolve(reply), { ttl: FAILURE_KEPT_MS });
+    if (asking.left?.aborted) {
+      this.replies.delete(key);
+      return { ...reply, error: reply.error && 'client_left' };
+    }
+    if (reply.error) this.replies.set(key, Promise.resolve(reply), { ttl: FAILURE_KEPT_MS });
     habits.failures = reply.error === 'timeout' || reply.error === 'nonsense' ? habits.failures + 1 : 0;
     if (habits.failures >= REST.afterFailures) habits.restsUntil = performance.now() + REST.ms;
     return reply;
@@ -65,6 +68,7 @@ export class Questioner {
     const stop = new AbortController();
     const giveUp = (): void => stop.abort();
     const deadline = setTimeout(giveUp, deadlineMs);
+    if (left?.aborted) giveUp();
     left?.addEventListener('abort', giveUp);
     const { row, text } = await ask('harness', choiceRequest(target, question, habits), stop.signal);
     clearTimeout(deadline);

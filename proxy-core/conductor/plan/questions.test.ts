@@ -198,3 +198,15 @@ test('each answer is labelled by itself, and the classifier gets a confusion tab
   await ask('chat', { body: { messages: [user('Private')], tools: undefined } });
   expect((await journal('kind=route')).map(({ digest }) => digest)).toEqual(['One fails', 'Two fail', null]);
 });
+
+test('a client that leaves cancels its questions, and its turn is never sent', async () => {
+  const { engine, proxy, send, answers, asked } = await startPlanned();
+  Object.assign(answers, { class: { steps: [HANG] }, package: { steps: [HANG] } });
+  const leaving = new AbortController();
+  const answer = send('chat', { signal: leaving.signal }).catch(() => 'left');
+  await expect.poll(() => asked('class').length + asked('package').length, PATIENT).toBe(2);
+  leaving.abort();
+  await Promise.all([answer, ...engine.requests.map(({ closed }) => closed)]);
+  await expect.poll(proxy.rows, PATIENT).toContainEqual(expect.objectContaining({ stream: true, status: 499 }));
+  expect(asked()).toEqual([]);
+});

@@ -18,14 +18,13 @@ test('any line, put anywhere, comes out again without a trace', () => {
   fc.assert(property, { seed: 24, numRuns: 200 });
 });
 
-test('only known and narrated lines go, and only from the assistant', () => {
+test('only known and narrated lines go, from every field that can hold them', () => {
   expect(stripped(`\n› Off we go${NARRATED}\n\nHm.\n› A quotation\n\n`)).toBe('Hm.\n› A quotation\n\n');
-  const quoting = { role: 'user', content: statusLine(statusText('repair'), false) };
-  expect(withoutStatusLines(quoting, false)).toBe(quoting);
+  const line = statusLine(statusText('repair'), false);
   const inParts = {
     role: 'assistant',
-    reasoning: quoting.content,
-    content: [{ type: 'text', text: `${quoting.content}Hi` }],
+    reasoning: line,
+    content: [{ type: 'text', text: `${line}Hi` }],
   };
   expect(withoutStatusLines(inParts, false)).toEqual({ role: 'assistant', content: [{ type: 'text', text: 'Hi' }] });
 });

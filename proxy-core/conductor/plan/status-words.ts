@@ -29,15 +29,14 @@ export const statusLine = (text: string, bold: boolean): string => (bold ? `\n**
 
 const ANY = `[^\\n]{1,${LONGEST}}`;
 const KNOWN = [...Object.values(TEMPLATES).map((template) => template.replace('{}', ANY)), ANY + NARRATED].join('|');
-/** Clients trim what they store, so the line breaks at a text's ends may be gone. */
-const LINE = new RegExp(`(?:\\n|^)(?:\\*\\*)?› (?:${KNOWN})(?:\\*\\*)?(?:\\n\\n|\\n?$)`, 'g');
+/** Clients trim what they store, so the line breaks at a text's ends may be gone, and a transcript labels it. */
+const LINE = new RegExp(`(?:\\n|^|(?<=\\]: ))(?:\\*\\*)?› (?:${KNOWN})(?:\\*\\*)?(?:\\n\\n|\\n?$)`, 'g');
 
 const strip = (text: unknown): unknown =>
   typeof text === 'string' && text.includes('› ') ? text.replace(LINE, '') : text;
 
 /** The same object when it holds no line. `keepsReasoning` is for a backend that wants the field even when empty. */
 export function withoutStatusLines(message: JsonObject, keepsReasoning: boolean): JsonObject {
-  if (message.role !== 'assistant') return message;
   let clean = message;
   for (const field of ['reasoning_content', 'reasoning', 'content']) {
     const text = strip(message[field]);
