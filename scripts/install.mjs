@@ -44,14 +44,20 @@ function fail(message) {
 
 function install() {
   console.log('Installing dependencies.');
+  // An `npm install --global` from git passes its own settings on to this script.
+  const here = '--prefix=. --global=false --location=project';
   // No package needs its install script, and one of them would call for Python and a compiler only to do nothing.
-  if (!npm('ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund')) {
+  if (!npm(`ci ${here} --ignore-scripts --include=dev --include=optional --no-audit --no-fund`)) {
     fail('The dependencies could not be installed; npm says why above.');
   }
-  if (sqliteWorks()) return;
+}
+
+function buildSqlite() {
   console.log(`Building SQLite for Node ${process.version}, which can take a few minutes.`);
+  if (!existsSync('node_modules/better-sqlite3-node20')) install();
   npm('rebuild better-sqlite3-node20 --ignore-scripts=false');
   if (!sqliteWorks()) fail('SQLite could not be built. Use Node 22.14 or later, or install Python and a C++ compiler.');
 }
 
-if (!matchesLockfile() || !sqliteWorks()) install();
+if (!matchesLockfile()) install();
+if (!process.argv.includes('--build-only') && !sqliteWorks()) buildSqlite();
