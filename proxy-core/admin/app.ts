@@ -9,6 +9,7 @@ import { conductorRoutes } from './conductor-routes';
 import { configRoutes } from './config-routes';
 import { connectRoutes } from './connect-routes';
 import { dashboardRoutes } from './dashboard-routes';
+import { doctorRoutes } from './doctor-routes';
 import { apiError } from './errors';
 import { launchRoutes } from './launch-routes';
 import { libraryRoutes } from './library-routes';
@@ -46,6 +47,7 @@ export function adminApp(services: Services, { dashboardDir, ownerToken }: Admin
     .route('/', configRoutes(services))
     .route('/', launchRoutes(services))
     .route('/', connectRoutes(services))
+    .route('/', doctorRoutes(services))
     .route('/', backupRoutes(services))
     .route('/', conductorRoutes(services))
     .route('/', memoryRoutes(services))

@@ -20,8 +20,8 @@ import { readJson } from './errors';
 import type { AdminEnv } from './services';
 
 const editSchema = z.looseObject({ base_version: z.int().nullish() });
-const deleteQuerySchema = z.object({ base_version: z.coerce.number().int().optional() });
-const auditQuerySchema = z.object({
+export const deleteQuerySchema = z.object({ base_version: z.coerce.number().int().optional() });
+export const auditQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
   cursor: z.coerce.number().int().positive().optional(),
 });

@@ -12,7 +12,7 @@ import { apiError, readJson } from './errors';
 import type { AdminEnv, Services } from './services';
 
 /** The admin password opens the proxy's settings, and not the home folder of whoever runs it. */
-const mayTouchFiles = (context: Context<AdminEnv>): boolean => context.env.caller.via !== 'remote';
+export const mayTouchFiles = (context: Context<AdminEnv>): boolean => context.env.caller.via !== 'remote';
 
 export function connectRoutes(services: Services): Hono<AdminEnv> {
   const { config, router, fleet, status } = services;
@@ -41,7 +41,7 @@ export function connectRoutes(services: Services): Hono<AdminEnv> {
 
   app.get('/v1/connect/target', async (context) => {
     const { model } = connectRequestSchema.pick({ model: true }).parse(context.req.query());
-    return context.json(await connectTarget(services, model));
+    return context.json(await connectTarget(services, status().base_url, model));
   });
 
   // A real agent would be left pointing at a port and a key that end with the demo.
@@ -54,7 +54,9 @@ export function connectRoutes(services: Services): Hono<AdminEnv> {
     const client = clientOf(context);
     const request = connectRequestSchema.parse(await readJson(context));
     const { connect } = await import('../connect/connect');
-    return context.json(await connect(client, request, await connectTarget(services, request.model), siteOf(context)));
+    return context.json(
+      await connect(client, request, await connectTarget(services, status().base_url, request.model), siteOf(context)),
+    );
   });
 
   app.post('/v1/connect/:client/undo', async (context) => {

@@ -13,12 +13,13 @@ export function connectAddress(url: string, access: AccessPolicy): Omit<ConnectT
 
 /** Throws when no backend would get a request for the model. */
 export async function connectTarget(
-  { config, router, fleet, status }: Services,
+  { config, router, fleet }: Pick<Services, 'config' | 'router' | 'fleet'>,
+  url: string,
   model: string,
 ): Promise<ConnectTarget> {
   await fleet.settled();
   const route = router.resolve(model);
   if (!route) throw unknownModel(model, router.listing());
   const context_length = router.contextLength(route.target);
-  return { ...connectAddress(status().base_url, config.snapshot.access), context_length };
+  return { ...connectAddress(url, config.snapshot.access), context_length };
 }

@@ -8,7 +8,7 @@ import { LOCAL_CALLER } from '../relay/gate';
 import { readJson } from './errors';
 import type { AdminEnv, Services } from './services';
 
-const modelSchema = z.object({ model: z.string().min(1) });
+export const modelSchema = z.object({ model: z.string().min(1) });
 const TEST_PROMPT = 'Greet me in one short sentence.';
 const TEST_TOKENS = 256;
 

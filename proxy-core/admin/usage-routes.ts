@@ -11,14 +11,14 @@ import type { AdminEnv, Services } from './services';
 const LARGEST_PAGE = 10_000;
 const CONTENT_TYPES = { csv: 'text/csv; charset=utf-8', json: 'application/json' };
 
-const pageSchema = usageFilterSchema.safeExtend({
+export const pageSchema = usageFilterSchema.safeExtend({
   limit: z.coerce.number().int().min(1).default(100),
   cursor: z
     .string()
     .regex(/^\d{1,15}_\d{1,15}$/, 'Pass the "next" of the page before')
     .optional(),
 });
-const exportSchema = usageFilterSchema.safeExtend({ format: z.enum(EXPORT_FORMATS).default('csv') });
+export const exportSchema = usageFilterSchema.safeExtend({ format: z.enum(EXPORT_FORMATS).default('csv') });
 
 export function usageRoutes({ ledger }: Pick<Services, 'ledger'>): Hono<AdminEnv> {
   const app = new Hono<AdminEnv>();

@@ -1,16 +1,13 @@
 import { connectAddress } from '../admin/connect-target';
-import { Fleet } from '../backends/fleet';
-import { ModelCache } from '../backends/model-cache';
-import { Upstream } from '../backends/upstream';
 import type { ConfigStore } from '../config/store';
 import type { UserKeys } from '../connect/connect';
 import { ConnectError } from '../connect/connect-error';
 import type { ApiErrorBody } from '../contract/config-api';
 import type { ConnectTarget } from '../contract/connect';
 import { originOf } from '../relay/listener';
-import { Router } from '../relay/router';
 import type { ConnectFlags } from './connect';
 import { type ApiCall, withApi } from './owner-api';
+import { withTrialFleet } from './trial-fleet';
 import { withTrialStore } from './trial-store';
 
 /** What `connect` needs of a proxy, whether it is ours, someone else's, or not running. */
@@ -42,7 +39,7 @@ export function withProxy(
   );
 }
 
-function ownProxy(call: ApiCall): Proxy {
+export function ownProxy(call: ApiCall): Proxy {
   return {
     target: async (model) => answerOf(await call(`/v1/connect/target?${new URLSearchParams({ model })}`)),
     keys: keysThrough(call),
@@ -66,28 +63,20 @@ function othersProxy(origin: string, key: string | undefined): Proxy {
   };
 }
 
-/** Asks the backends as a start would, and changes nothing in the data folder. */
 function stoppedProxy(store: ConfigStore, origin: string): Proxy {
   const refuse = () => Promise.reject(new ConnectError('Keys are made and revoked only while Tandem Dash runs.'));
   return {
-    async target(model) {
-      const upstream = new Upstream(store.startup.network);
-      const fleet = new Fleet(store, upstream, new ReadOnlyModelCache(store.startup.dataDir), () => {});
-      await fleet.settled(PATIENCE_MS);
-      const router = new Router(store, fleet);
-      const route = router.resolve(model);
-      const context_length = route ? router.contextLength(route.target) : null;
-      console.log('Tandem Dash is not running; start it before the agent.');
-      if (!route) console.log(router.explain(model).reason);
-      await Promise.all([fleet.close(), upstream.close()]);
-      return { ...connectAddress(origin, store.snapshot.access), context_length };
-    },
+    target: (model) =>
+      withTrialFleet(store, async ({ fleet, router }) => {
+        await fleet.settled(PATIENCE_MS);
+        const route = router.resolve(model);
+        console.log('Tandem Dash is not running; start it before the agent.');
+        if (!route) console.log(router.explain(model).reason);
+        const context_length = route ? router.contextLength(route.target) : null;
+        return { ...connectAddress(origin, store.snapshot.access), context_length };
+      }),
     keys: { create: refuse, revoke: refuse, exists: async (id) => store.snapshot.users.some((user) => user.id === id) },
   };
-}
-
-class ReadOnlyModelCache extends ModelCache {
-  override write(): void {}
 }
 
 function keysThrough(call: ApiCall): UserKeys {
@@ -113,7 +102,7 @@ function callerOf(origin: string): ApiCall {
     });
 }
 
-async function answerOf<Body>(response: Response): Promise<Body> {
+export async function answerOf<Body>(response: Response): Promise<Body> {
   const body = (await response.json().catch(() => null)) as (Body & Partial<ApiErrorBody>) | null;
   if (response.ok && body) return body;
   throw new ConnectError(body?.error?.message ?? `${response.url} does not answer as Tandem Dash does.`);

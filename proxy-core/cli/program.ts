@@ -24,6 +24,11 @@ export function buildProgram(): Command {
     .description('validate the set-up and print it; calls no backend and changes nothing')
     .action(async (flags: CliFlags) => (await import('./check')).check(flags));
 
+  withStartOptions(program.command('doctor'))
+    .description('check the port, keychain, data folder, backends and agents, and say how to fix them')
+    .option('--json', 'print JSON')
+    .action(async (flags: CliFlags) => (await import('./doctor')).doctor(flags));
+
   registerLaunch(program);
   registerConnect(program);
   registerUsage(program);

@@ -16,7 +16,7 @@ const keyInputSchema = pastedKeySchema
   .nullable()
   .optional();
 const withKeySchema = z.looseObject({ key: keyInputSchema });
-const trialSchema = z.object({
+export const trialSchema = z.object({
   id: z.string().optional(),
   kind: z.string(),
   url: z.string().default(''),

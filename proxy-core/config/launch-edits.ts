@@ -3,7 +3,7 @@ import { createBackend, updateBackend } from './backend-edits';
 import { ConfigError, notFound } from './errors';
 import type { ConfigStore, Editor } from './store';
 
-const engineSchema = z.strictObject({
+export const engineSchema = z.strictObject({
   id: z.string().optional(),
   kind: z.string(),
   url: z.url(),

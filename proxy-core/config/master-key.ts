@@ -16,6 +16,8 @@ export const masterKeySchema = z
   .regex(/^[A-Za-z0-9+/_-]{43}=?$/, 'Expected base64 of 32 bytes, as `openssl rand -base64 32` prints it')
   .transform((text) => Buffer.from(text, 'base64'));
 
+export type KeychainState = 'unused' | 'unreachable' | 'empty' | 'filled';
+
 export interface MasterKey {
   source: 'environment' | 'keychain' | 'file';
   bytes: Buffer;
@@ -53,6 +55,13 @@ export class MasterKeySources {
     }
     await this.writeFile(text);
     return { source: 'file', bytes };
+  }
+
+  async keychainState(): Promise<KeychainState> {
+    if (!this.keychain) return 'unused';
+    const text = await this.readKeychain();
+    if (text === undefined) return 'unreachable';
+    return text === null ? 'empty' : 'filled';
   }
 
   /** Null when the keychain is empty, undefined when it is out of reach. */

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { KIND_INFOS } from '../backends/kinds';
 import { configJsonSchema, variablesPage } from './reference';
 
-const STALE = 'Run `npm run config:docs`';
+const STALE = 'Run `npm run docs`';
 
 test('config.schema.json is current', () => {
   const committed = JSON.parse(readFileSync('config.schema.json', 'utf8'));

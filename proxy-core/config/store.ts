@@ -6,7 +6,7 @@ import { DamagedDatabase, damageIn } from '../storage/damage';
 import { ConfigDatabase } from './database';
 import { ConfigError } from './errors';
 import { assertLocksKept } from './locks';
-import { fitting, type MasterKey, MasterKeySources } from './master-key';
+import { fitting, type KeychainState, type MasterKey, MasterKeySources } from './master-key';
 import { applyEnvironment } from './overlay';
 import { copyOf, type Records, type RecordType } from './records';
 import { buildSnapshot } from './snapshot';
@@ -97,6 +97,10 @@ export class ConfigStore implements ConfigSource {
 
   get keySource(): MasterKeySource {
     return this.master?.source ?? (this.neededFingerprint() ? 'locked' : 'none');
+  }
+
+  keychainState(): Promise<KeychainState> {
+    return this.sources.keychainState();
   }
 
   /** Looks for the master key, unless it is at hand. Never makes one. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ClientStatus } from '../contract/connect';
+import { type ClientStatus, NO_KEY } from '../contract/connect';
 import type { Client } from './clients/client';
 import { ConfigFile } from './config-file';
 import { ConnectError } from './connect-error';
@@ -18,7 +18,8 @@ export async function statusOf(client: Client, env: NodeJS.ProcessEnv): Promise<
     const receipt = await readReceipt(folder);
     if (receipt) {
       const { model, origin, context_length, own_key } = receipt;
-      status.connection = { model, origin, context_length, own_key: own_key !== null };
+      const keyless = receipt.files.some(({ edits }) => edits.some(({ value }) => value === NO_KEY));
+      status.connection = { model, origin, context_length, key_id: own_key?.id ?? null, keyless };
     }
     for (const path of files) {
       const { document } = await ConfigFile.read(path);

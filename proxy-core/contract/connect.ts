@@ -34,6 +34,16 @@ export interface ConnectTarget {
   context_length: number | null;
 }
 
+export interface WrittenConnection {
+  model: string;
+  origin: string;
+  context_length: number | null;
+  /** The user whose key was made for the agent. */
+  key_id: string | null;
+  /** It has neither that key nor one that the user brought. */
+  keyless: boolean;
+}
+
 export interface ClientStatus {
   id: ClientId;
   label: string;
@@ -42,7 +52,7 @@ export interface ClientStatus {
   /** Whether its config folder exists. */
   found: boolean;
   /** What was written last; null when there is nothing to undo. */
-  connection: { model: string; origin: string; context_length: number | null; own_key: boolean } | null;
+  connection: WrittenConnection | null;
   /** Our settings that have since been changed in the file. */
   changed: string[];
   /** Why its files cannot be read. */

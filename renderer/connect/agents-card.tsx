@@ -80,7 +80,7 @@ function summarise({ connection, changed, problem, found, files, command }: Clie
 
   const outdated = (detail: string) => ({ tone: 'warn', state: 'Out of date', detail }) as const;
   if (connection.origin !== view.origin) return outdated(`It points at ${connection.origin}.`);
-  if (view.key_needed && !connection.own_key) return outdated('It needs a key now.');
+  if (view.key_needed && connection.keyless) return outdated('It needs a key now.');
   if (changed.length) return { tone: 'warn', state: 'Edited', detail: `Changed since: ${changed.join(', ')}` } as const;
   return { tone: 'good', state: 'Connected', detail: `Run ${command} to work with ${connection.model}.` } as const;
 }

@@ -16,7 +16,7 @@ export function ConnectDialog({ client, model, keyNeeded, onClose }: ConnectDial
   const typedEarlier = connection?.model === model.id ? connection.context_length : null;
   const [context, setContext] = useState(String(model.context_length ?? typedEarlier ?? ''));
   const [ownKey, setOwnKey] = useState(false);
-  const keyIsSettled = keyNeeded || connection?.own_key === true;
+  const keyIsSettled = keyNeeded || Boolean(connection?.key_id);
 
   const request = connectRequestSchema.safeParse({
     model: model.id,

@@ -1,4 +1,5 @@
 import { NO_KEY } from '../../proxy-core/contract/connect';
+import { shellWord } from '../../proxy-core/contract/shell-word';
 
 export interface SnippetInput {
   origin: string;
@@ -8,7 +9,6 @@ export interface SnippetInput {
 
 /** A JSON string is also a string of Python and of JavaScript. */
 const literal = JSON.stringify;
-const shellWord = (text: string): string => (/^[\w./:@=-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
 const keyOf = ({ keyNeeded }: SnippetInput): string => (keyNeeded ? 'YOUR_KEY' : NO_KEY);
 
 const MESSAGES = [{ role: 'user', content: 'Hello' }];
