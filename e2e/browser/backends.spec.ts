@@ -1,7 +1,18 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:https';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
 
 const KEY = 'sk-right-0123456789wxyz';
 const BOX = '/v1/config/backends/box';
+
+async function selfSignedServer() {
+  const command = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=engine -keyout -';
+  const pem = execFileSync('openssl', command.split(' '), { stdio: 'pipe' });
+  const server = createServer({ key: pem, cert: pem }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return server;
+}
 
 test('Test connection names each fault, and saves nothing', async ({ page, app, open, startEngine }) => {
   const engine = await startEngine({ models: ['alpha', 'beta'], key: KEY });
@@ -22,6 +33,9 @@ test('Test connection names each fault, and saves nothing', async ({ page, app, 
   await tryWith(stopped.url, '', 'Connection refused');
   await tryWith(engine.url, 'sk-wrong', 'Wrong key');
   await tryWith(engine.url.replace('/v1', '/api'), KEY, 'Wrong path');
+  const untrusted = await selfSignedServer();
+  await tryWith(`https://127.0.0.1:${untrusted.address().port}`, KEY, 'Bad certificate');
+  untrusted.close();
   await screenshots(page, 'add-backend-failed');
   await tryWith(engine.url, KEY, /Connected in .* ms · 2 models.*alpha, beta/);
   await expectAccessible(page);
@@ -203,6 +217,25 @@ test('typed changes outlive a look at the models, and leaving asks first', async
   await page.getByRole('link', { name: 'Routing' }).click();
   await page.getByRole('button', { name: 'Leave' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Routing');
+});
+
+test('Back and a reload ask first too', async ({ page, app, open, startEngine }) => {
+  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
+  await open('/backends');
+  await page.getByRole('link', { name: 'box' }).click();
+  await page.getByLabel('Label').fill('Rack');
+  await page.goBack();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Cancel' }).click();
+  await expect(page).toHaveURL(/#\/backends\/box$/);
+
+  const asked = page.waitForEvent('dialog');
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  await (await asked).dismiss();
+  await expect(page.getByLabel('Label')).toHaveValue('Rack');
+
+  await page.goBack();
+  await page.getByRole('button', { name: 'Leave' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Backends');
 });
 
 test('Auto is explained for the kind', async ({ page, app, open, startEngine }) => {

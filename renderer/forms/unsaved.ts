@@ -4,6 +4,11 @@ import { confirm } from '../ui/confirm';
 /** The route of the form that holds unsaved changes. The form lives on in the routes below it. */
 let unsavedAt: string | undefined;
 
+addEventListener('beforeunload', (event) => {
+  // Electron would ask nothing, and only refuse to close the window.
+  if (unsavedAt !== undefined && !window.tandem) event.preventDefault();
+});
+
 export function useUnsavedChanges(route: string, dirty: boolean): void {
   useEffect(() => {
     unsavedAt = dirty ? route : undefined;
@@ -13,8 +18,8 @@ export function useUnsavedChanges(route: string, dirty: boolean): void {
   }, [route, dirty]);
 }
 
-/** Calls `go`, after asking if going to `destination` would lose what was typed. */
-export async function leaveFor(destination: string, go: () => void): Promise<void> {
+/** Calls `go`, after asking if going to `destination` would lose what was typed; or `stay`, on a no. */
+export async function leaveFor(destination: string, go: () => void, stay?: () => void): Promise<void> {
   const loses = unsavedAt !== undefined && !`${destination.replace(/\?.*/, '')}/`.startsWith(`${unsavedAt}/`);
   const question = {
     title: 'Leave without saving?',
@@ -22,4 +27,5 @@ export async function leaveFor(destination: string, go: () => void): Promise<voi
     action: 'Leave',
   };
   if (!loses || (await confirm(question))) go();
+  else stay?.();
 }

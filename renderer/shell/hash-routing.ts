@@ -1,23 +1,27 @@
-import { useSyncExternalStore } from 'react';
 import type { BaseLocationHook } from 'wouter';
+import { create } from 'zustand';
 import { leaveFor } from '../forms/unsaved';
 
-function subscribe(onChange: () => void): () => void {
-  addEventListener('hashchange', onChange);
-  return () => removeEventListener('hashchange', onChange);
-}
+const addressed = () => location.hash.replace(/^#?\/?/, '/');
+
+/** The route on screen. It trails the address while the question about unsaved changes is open. */
+const useShown = create(addressed);
+const showAddressed = () => useShown.setState(addressed(), true);
+
+// Back, Forward and the tray have changed the address already, so staying means putting it back.
+addEventListener('hashchange', () => {
+  void leaveFor(addressed(), showAddressed, () => history.pushState(null, '', `#${useShown.getState()}`));
+});
 
 function useHashParts(): { path: string; search: string } {
-  const [path = '', ...search] = useSyncExternalStore(subscribe, () => location.hash)
-    .replace(/^#?\/?/, '/')
-    .split('?');
+  const [path = '', ...search] = useShown().split('?');
   return { path, search: search.join('?') };
 }
 
 function navigate(to: string, { replace = false } = {}): void {
   void leaveFor(to, () => {
     history[replace ? 'replaceState' : 'pushState'](null, '', `#${to}`);
-    dispatchEvent(new HashChangeEvent('hashchange'));
+    showAddressed();
   });
 }
 
