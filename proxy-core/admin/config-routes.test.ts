@@ -59,10 +59,9 @@ describe('backends', () => {
     ]) {
       expect(refusal(await proxy.api('PATCH', `${BACKENDS}/gpu`, { label: 'New', ...changes }))).toEqual([422, field]);
     }
-    expect(refusal(await proxy.api('POST', BACKENDS, { id: 'gpu', kind: 'vllm', url: engine.url }))).toEqual([
-      422,
-      'id',
-    ]);
+    for (const id of ['gpu', 'engine']) {
+      expect(refusal(await proxy.api('POST', BACKENDS, { id, kind: 'vllm', url: engine.url }))).toEqual([422, 'id']);
+    }
     expect((await proxy.api('PATCH', `${BACKENDS}/absent`, {})).status).toBe(404);
     expect((await fetch(proxy.url + BACKENDS, { method: 'POST', body: '{"key": "sk' })).status).toBe(400);
     expect((await proxy.api('GET', BACKENDS)).body.data).toMatchObject([{ label: '', version: backend.version }]);
@@ -137,6 +136,14 @@ test('of two editors of one thing the second gets 409, and edits of different th
     proxy.api('PATCH', `${BACKENDS}/gpu`, { key, base_version: version }),
   );
   expect((await Promise.all(saves)).map(({ status }) => status).sort()).toEqual([200, 409]);
+});
+
+test('the root says what the conductor does by default, which is less on a cloud', async () => {
+  const { body } = await (await startTestProxy()).api('GET', '/v1/config');
+  expect(body.harness_defaults).toMatchObject({
+    local: { packages: 'on', tools: 'on' },
+    cloud: { packages: 'off', tools: 'shadow' },
+  });
 });
 
 test('a rule must name a backend', async () => {

@@ -6,6 +6,8 @@ import { environmentUsers, publicBackend } from '../config/snapshot';
 import type { ConfigStore } from '../config/store';
 import { type Backend, modelSettingsSchema } from '../contract/config';
 import type { BackendView, ConfigView, ModelView, RuleView, UserView } from '../contract/config-api';
+import { clientIdOf } from '../contract/ledger';
+import { resolveFeatures } from '../contract/switches';
 import type { Services } from './services';
 
 export type ConfigServices = Pick<Services, 'config' | 'fleet' | 'router'>;
@@ -23,6 +25,7 @@ export function configView(services: ConfigServices): ConfigView {
     kinds: config.kinds,
     setup_needed: config.snapshot.backends.length === 0,
     key_source: config.keySource,
+    harness_defaults: { local: resolveFeatures('on', false), cloud: resolveFeatures('on', true) },
   };
 }
 
@@ -69,7 +72,7 @@ export function userViews(config: ConfigStore): UserView[] {
   const stored = [...config.records.user].map(([id, user]) => ({ id, ...user, variable: null }));
   return [...fixed, ...stored].map(({ key_sha256, ...user }) => ({
     ...user,
-    client_id: `k:${key_sha256.slice(0, 12)}`,
+    client_id: clientIdOf(key_sha256),
     version: config.versionOf('user', user.id),
   }));
 }

@@ -27,6 +27,9 @@ export const trialSchema = z.object({
 export async function createBackend(store: ConfigStore, editor: Editor, input: object): Promise<string> {
   const { key, ...given } = withKeySchema.parse(input);
   const fields = mergeBackend(undefined, given, store.kinds);
+  if (fields.id === 'engine') {
+    throw new ConfigError('The id "engine" is reserved: in TandemLLM it names the built-in engine.', { field: 'id' });
+  }
   const sealed = key ? seal(key, originOf(fields.url), await store.masterKey()) : null;
   store.change({ actor: editor.actor }, ['backend', fields.id], (draft) => {
     if (draft.backend.has(fields.id)) throw new ConfigError(`The id "${fields.id}" is taken.`, { field: 'id' });

@@ -1,6 +1,7 @@
 import type { BackendFields, ModelSettings, Rule, Settings, UserFields } from './config';
 import type { BackendHealth } from './fleet';
 import type { KindInfo } from './kind';
+import type { ResolvedFeatures } from './switches';
 
 /** Field name to the variable or flag that sets it. */
 export type Locks = Record<string, string>;
@@ -55,6 +56,8 @@ export interface ConfigView {
   kinds: KindInfo[];
   setup_needed: boolean;
   key_source: MasterKeySource;
+  /** What each group does when the conductor is on and a model sets no switch of its own. */
+  harness_defaults: Record<'local' | 'cloud', ResolvedFeatures>;
 }
 
 export interface AuditRow {

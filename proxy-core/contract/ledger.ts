@@ -119,6 +119,9 @@ export interface LedgerRow extends TokenCounts, PluginColumns {
   attempts: AttemptRecord[];
 }
 
+/** A row's `client_id`, from the hex SHA-256 of the caller's key; empty for a caller without one. */
+export const clientIdOf = (hash: string): string => (hash ? `k:${hash.slice(0, 12)}` : 'anon');
+
 export interface Page<Row> {
   data: Row[];
   next: string | null;

@@ -1,6 +1,6 @@
 import type { Target } from '../backends/target';
 import type { Backend, Budget, ConfigSource, User } from '../contract/config';
-import type { LedgerRow, LedgerSink } from '../contract/ledger';
+import { clientIdOf, type LedgerRow, type LedgerSink } from '../contract/ledger';
 import type { BudgetStatus, LiveEvent } from '../contract/live';
 import type { Rates } from '../contract/price';
 import type { Failure } from '../protocols/failure';
@@ -34,7 +34,7 @@ const USUAL_OUTPUT_TOKENS = 8192;
 const RESERVED_RETRY_SECONDS = 2;
 
 const limitOfUser = ({ id, label, budget, key_sha256 }: User): Limit[] =>
-  budget ? [{ scope: 'user', id, label, account: `k:${key_sha256.slice(0, 12)}`, ...budget }] : [];
+  budget ? [{ scope: 'user', id, label, account: clientIdOf(key_sha256), ...budget }] : [];
 const limitOfBackend = ({ id, label, budget }: Backend): Limit[] =>
   budget ? [{ scope: 'backend', id, label: label || id, account: id, ...budget }] : [];
 const microsOf = ({ usd }: Budget): number => Math.round(usd * 1e6);

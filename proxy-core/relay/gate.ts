@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import type { AccessPolicy, ConfigSnapshot, User } from '../contract/config';
+import { clientIdOf } from '../contract/ledger';
 import type { Failure } from '../protocols/failure';
 
 export interface Caller {
@@ -16,7 +17,6 @@ export interface Caller {
 export const LOCAL_CALLER: Caller = { user: undefined, name: 'local', clientId: 'anon' };
 
 export const callerOf = (user: User): Caller => ({ user, name: user.label, clientId: clientIdOf(user.key_sha256) });
-const clientIdOf = (hash: string): string => (hash ? `k:${hash.slice(0, 12)}` : 'anon');
 
 export interface Place {
   /** A loopback socket with no sign of a proxy in front, while loopback is trusted. */
