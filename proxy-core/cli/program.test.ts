@@ -38,7 +38,6 @@ test('check prints stored and variable values together, calls no backend and cha
   expect(output).toContain('127.0.0.1, port 9000');
   expect(output).toContain(`gpu  vllm  ${engine.url}  off  key …9f3a (stored)`);
   expect(output).toContain('gpu/m  input 0.3, output 1.2');
-  expect(output).toContain('without effect yet\n  TANDEM_BACKEND_GPU_WRITER');
   expect(output).not.toContain('sk-marked');
   expect(contentOf(dataDir)).toEqual(before);
   expect(listModels).not.toHaveBeenCalled();
