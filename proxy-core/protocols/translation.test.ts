@@ -34,6 +34,23 @@ describe('tool calls and translation', () => {
     expect(pieces.map((event) => event.delta.partial_json).join('')).toBe('{"cmd":"pwd"}');
   });
 
+  test('a call is whole when its name follows its id, or is all that tells it from the last', async () => {
+    const { engine, message, response } = await start();
+    const pieces = [
+      { index: 0, id: 'a', type: 'function' },
+      { index: 0, function: { arguments: '{"cmd":' } },
+      { index: 0, function: { name: 'sh', arguments: '"pwd"}' } },
+      { index: 0, function: { name: 'ls', arguments: '{}' } },
+      { index: 1, function: { arguments: '' } },
+    ];
+    engine.script = { steps: [...pieces.map((piece) => delta({ tool_calls: [piece] })), finish('tool_calls'), DONE] };
+    expect((await message()).content).toMatchObject([{ id: 'a', name: 'sh', input: { cmd: 'pwd' } }, { name: 'ls' }]);
+    expect((await response()).output).toMatchObject([
+      { call_id: 'a', name: 'sh', arguments: '{"cmd":"pwd"}' },
+      { name: 'ls', arguments: '{}' },
+    ]);
+  });
+
   test('a turn with a call stops with tool_use, unless it was cut short', async () => {
     const { engine, message } = await start();
     for (const [stated, reason] of Object.entries({ tool_calls: 'tool_use', stop: 'tool_use', length: 'max_tokens' })) {

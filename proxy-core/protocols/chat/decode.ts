@@ -16,11 +16,18 @@ const FAILED_FINISHES = new Set(['error', 'abort', 'insufficient_system_resource
 interface SeenCall {
   index: unknown;
   id: string;
+  name: string;
+  /** Its number, once it has been announced. */
+  call?: number;
+  /** Arguments that came ahead of the name. */
+  early: string;
+  hasArguments: boolean;
 }
 
 /** Reads chat completions and text completions. */
 export class ChatDecoder implements AnswerDecoder {
   private readonly calls: SeenCall[] = [];
+  private announced = 0;
   private statedCounts = NO_COUNTS;
 
   frame(payload: JsonObject): AnswerEvent[] {
@@ -34,7 +41,10 @@ export class ChatDecoder implements AnswerDecoder {
       }
       if (typeof choice.text === 'string' && !choice.delta) pushText(events, 'text', choice.text);
       else this.readMessage(asObject(choice.delta ?? choice.message), !choice.delta, events);
-      if (choice.finish_reason && !failed) events.push(readFinish(choice));
+      if (!choice.finish_reason || failed) continue;
+      // A call that never got a name is still the client's to answer.
+      for (const seen of this.calls) if (seen.id || seen.hasArguments) this.announce(seen, events);
+      events.push(readFinish(choice));
     }
     const counts = this.readCounts(payload);
     if (counts) events.push({ type: 'usage', counts });
@@ -62,23 +72,43 @@ export class ChatDecoder implements AnswerDecoder {
     const called = asObject(piece.function ?? piece.custom);
     const id = asString(piece.id);
     const name = asString(called.name);
-    let call = whole ? -1 : this.continuedCall(piece.index, id, name);
-    if (call === -1) {
-      call = this.calls.push({ index: piece.index, id }) - 1;
-      events.push({ type: 'tool_call', call, id, name });
-    }
     const given = called.arguments ?? called.input;
     const text = isObject(given) ? JSON.stringify(given) : asString(given);
-    if (text) events.push({ type: 'tool_arguments', call, text });
+    let seen = whole ? undefined : this.continuedCall(piece.index, id, name);
+    if (!seen) {
+      seen = { index: piece.index, id, name, early: '', hasArguments: false };
+      this.calls.push(seen);
+    }
+    seen.hasArguments ||= text !== '';
+    if (seen.call !== undefined) {
+      if (text) events.push({ type: 'tool_arguments', call: seen.call, text });
+      return;
+    }
+    // Messages and Responses name a call as they open it, while chat may send the id first.
+    seen.id ||= id;
+    seen.name = name;
+    seen.early += text;
+    if (name || whole) this.announce(seen, events);
   }
 
-  /** Services omit the index, or reuse 0 for every call; a name under a new id then starts the next one. */
-  private continuedCall(index: unknown, id: string, name: string): number {
+  private announce(seen: SeenCall, events: AnswerEvent[]): void {
+    if (seen.call !== undefined) return;
+    const call = this.announced++;
+    seen.call = call;
+    events.push({ type: 'tool_call', call, id: seen.id, name: seen.name });
+    if (seen.early) events.push({ type: 'tool_arguments', call, text: seen.early });
+  }
+
+  /** Services omit the index, or reuse 0 for every call; a new id, or else a new name, then starts the next one. */
+  private continuedCall(index: unknown, id: string, name: string): SeenCall | undefined {
     if (typeof index === 'number') {
-      return this.calls.findLastIndex((seen) => seen.index === index && (!name || !id || seen.id === id));
+      const continues = (seen: SeenCall) =>
+        !name || !seen.name || (id ? seen.id === id : seen.name === name || !seen.hasArguments);
+      return this.calls.findLast((seen) => seen.index === index && continues(seen));
     }
-    const byId = id ? this.calls.findLastIndex((seen) => seen.id === id) : -1;
-    return byId !== -1 || name ? byId : this.calls.length - 1;
+    const byId = id ? this.calls.findLast((seen) => seen.id === id) : undefined;
+    const last = this.calls.at(-1);
+    return byId ?? (name && last?.name ? undefined : last);
   }
 
   private readCounts(payload: JsonObject): TokenCounts | undefined {
