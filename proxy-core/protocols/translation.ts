@@ -13,6 +13,8 @@ export interface ChatDialect {
   forcedToolNeedsThinkingOff: boolean;
   /** The fields that ask for an effort; empty where the model would refuse them. */
   effortFields(request: { effort: Effort; model: string; hasTools: boolean }): Record<string, unknown>;
+  /** Whether `reasoning_effort` takes a level that a client names. The conductor chooses none for such an engine. */
+  takesEffortLevel?: boolean;
   /** Fields that this model refuses whatever their value. */
   refusedFields(model: string): readonly string[];
   /** Fields without which this model refuses tools. */

@@ -9,6 +9,7 @@ export const sglang: Kind = {
   usualPort: 30_000,
   dialect: {
     ...PLAIN_DIALECT,
+    takesEffortLevel: true,
     // Qwen and GLM templates read the first name, DeepSeek and Kimi the second.
     effortFields: ({ effort }) =>
       effort === 'off' ? { chat_template_kwargs: { enable_thinking: false, thinking: false } } : {},

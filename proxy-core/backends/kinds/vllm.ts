@@ -11,7 +11,7 @@ export const vllm: Kind = {
   label: 'vLLM',
   usualPort: 8000,
   // The field was renamed, and some versions read only one of its names.
-  dialect: { ...PLAIN_DIALECT, reasoningFields: ['reasoning', 'reasoning_content'] },
+  dialect: { ...PLAIN_DIALECT, reasoningFields: ['reasoning', 'reasoning_content'], takesEffortLevel: true },
   continuation: CONTINUE_FINAL_MESSAGE,
   launch: { command: ['vllm', 'serve'], modelFlag: null, flags: ['--enable-prompt-tokens-details'] },
   plugin: {

@@ -116,6 +116,11 @@ describe('a request', () => {
     expect(ask(fields, 'openrouter').chat.reasoning?.effort).toBe(effort);
   });
 
+  test('tells an engine of any level but the default, which Claude Code always sends', () => {
+    const sent = (effort) => ask({ output_config: { effort } }, 'vllm').chat.reasoning_effort;
+    expect(['low', 'high', 'max'].map(sent)).toEqual(['low', undefined, 'high']);
+  });
+
   test('switches thinking off where a forced tool needs that', () => {
     const fields = { tools: [SH], tool_choice: { type: 'tool', name: 'sh' }, output_config: { effort: 'high' } };
     const { chat } = ask(fields, 'deepseek');

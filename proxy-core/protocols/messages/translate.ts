@@ -20,6 +20,7 @@ export const translateMessages: Translate = translator((request, draft) => {
       maxTokens: optional(countAt, request.max_tokens, 'max_tokens'),
       stop,
       effort: readEffort(request.thinking, output.effort, draft),
+      usualEffort: 'high',
       format:
         optional(readFormat, output.format, 'output_config.format') ??
         optional(readFormat, request.output_format, 'output_format'),

@@ -21,6 +21,8 @@ export interface Settings {
   maxTokens?: number;
   stop?: string[];
   effort?: Effort;
+  /** The level that this API takes when none is named, and that its clients send to any model. */
+  usualEffort?: Effort;
   format?: OutputFormat;
   toolChoice?: ToolChoice;
   parallelCalls?: boolean;
@@ -101,12 +103,22 @@ export class ChatDraft {
     for (const field of SAMPLING_FIELDS) body[field] = optional(numberAt, request[field], field);
     const forced = body.tool_choice === 'required' || typeof body.tool_choice === 'object';
     const effort = forced && dialect.forcedToolNeedsThinkingOff ? 'off' : settings.effort;
-    if (effort) Object.assign(body, dialect.effortFields({ effort, model, hasTools: body.tools !== undefined }));
+    if (effort) Object.assign(body, this.effortFields(effort, settings.usualEffort, body.tools !== undefined));
     for (const field of dialect.refusedFields(model)) {
       if (body[field] !== undefined) this.leaveOut('field', field);
       body[field] = undefined;
     }
     return Buffer.from(stringifyExact(body));
+  }
+
+  /** Some chat templates refuse a level, so an engine is sent only one that the user chose. */
+  private effortFields(effort: Effort, usual: Effort | undefined, hasTools: boolean): JsonObject {
+    const { dialect, model } = this.target;
+    const fields = dialect.effortFields({ effort, model, hasTools });
+    if (Object.keys(fields).length > 0 || effort === 'off' || effort === usual) return fields;
+    if (dialect.takesEffortLevel) return { reasoning_effort: effort === 'xhigh' ? 'high' : effort };
+    this.leaveOut('effort', effort);
+    return {};
   }
 
   /** Backends refuse an empty list of tools, and a choice without one. */

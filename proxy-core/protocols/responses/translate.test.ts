@@ -87,6 +87,16 @@ describe('a request', () => {
     expect(named).toEqual(['web_search', 'tool_search', 'web_search_call', 'heroic']);
   });
 
+  test.each([
+    ['generic', 'high', []],
+    ['vllm', 'high', []],
+    ['sglang', 'high', []],
+    ['ollama', undefined, [expect.stringContaining('effort `high`')]],
+  ])('carries a level of effort to %s, or notes that it cannot', (kind, level, notes) => {
+    const translation = ask({ reasoning: { effort: 'high' } }, kind);
+    expect([translation.chat.reasoning_effort, translation.notes]).toEqual([level, notes]);
+  });
+
   test('offers only the allowed tools', () => {
     const choice = { type: 'allowed_tools', mode: 'required', tools: [{ type: 'function', name: 'b' }] };
     const translation = ask({ tools: [fn('a'), namespace('n', fn('b'))], tool_choice: choice });
