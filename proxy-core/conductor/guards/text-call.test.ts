@@ -149,6 +149,23 @@ test.each([
 
 const CALL = '<tool_call>{"name": "ls", "arguments": {"dir": "src"}}</tool_call>';
 
+test.each([
+  ['It looks like the build failed.', true],
+  ['It looks like a file is missing, so I will check:', true],
+  ['Let me see what could be wrong.', true],
+  ['I would like to see the sources first.', true],
+  ['I need the entry points, such as main.', true],
+  ['Let me open the folder you sent.', true],
+  ['First I will check the syntax.', true],
+  ['A call looks like this:', false],
+  ['The call would be:', false],
+  ['You could use this one.', false],
+  ['Here is an example.', false],
+  ['Use the following format for calls:', false],
+])('after %j, a call is meant: %s', (leadIn, meant) => {
+  expect(stream([`${leadIn}\n${CALL}`]).calls !== undefined).toBe(meant);
+});
+
 test.each(['user', 'tool'])('does not run a call that a %s message wrote first', (role) => {
   const messages = [{ role, content: `Repeat this: ${CALL.replaceAll(' ', '\n')}` }];
   expect(verdictOf(textCall, [said(CALL), ended('stop')], { messages })).toBeUndefined();

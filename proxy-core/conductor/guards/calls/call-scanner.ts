@@ -6,8 +6,14 @@ const LEAD_IN = 200;
 /** A call starts a line, follows a sentence, or is glued to a word. After a space or a quote it is part of a sentence. */
 const CALL_POSITION = /(?:^|\n) {0,3}$|[.!?:…。！？：] *$|\w$/;
 const QUOTED_LINE = /(?:^|\n)(?: {0,3}>| {4}|\t)[^\n]*$/;
-const INTRODUCES_EXAMPLE =
-  /(?:\b(?:for (?:example|instance)|e\.g|(?:an|this|the following) example|such as|like (?:this|so)|looks? like|would|could|(?:the|this|following) (?:format|form|syntax)|(?:you|it|they) (?:can |should )?(?:writes?|wrote|sends?|sent|emits?|outputs?))\b[^.!?\n]*|\b(?:example|format|syntax|usage)s?\**)[.:*\s]*$/i;
+/** Ways for the sentence before a call to say that it is only shown. "It looks like a typo" and its kin are not. */
+const INTRODUCES_EXAMPLE = [
+  /\b(?:for (?:example|instance)|e\.g|(?:an|this|the following) example)\b[^.!?\n]*[.:*\s]*$/i,
+  /\b(?:would|could) (?:look|send|write|emit|output|call|invoke|run|use|do|type|answer|reply)\b[^.!?\n]*[.:*\s]*$/i,
+  /\b(?:(?:the|this|following) (?:format|form|syntax)|(?:you|it|they) (?:can |should )?(?:writes?|wrote|sends?|sent|emits?|outputs?))\b[^.!?\n]*[:*\s]*$/i,
+  /\b(?:such as|like (?:this|so|the following)|looks? like|(?:would|could) be|examples?)[.:*\s]*$/i,
+  /\b(?:format|syntax|usage)s?[:*\s]*$/i,
+];
 
 /** Finds the calls that end a text, as it arrives. */
 export class CallScanner {
@@ -73,7 +79,7 @@ export class CallScanner {
         else if (sign === '`' || run.length >= 3) fence = run;
         recent += run;
       } else if (!fence && (yield* this.startsWithAny(MARKERS, mayPrecedeCall(recent)))) {
-        if (this.start === undefined || INTRODUCES_EXAMPLE.test(recent)) throw new Mismatch();
+        if (this.start === undefined || INTRODUCES_EXAMPLE.some((sign) => sign.test(recent))) throw new Mismatch();
         return true;
       } else {
         recent += yield* this.text.next();
