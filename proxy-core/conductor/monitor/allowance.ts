@@ -11,7 +11,7 @@ export class Allowance {
 
   constructor(
     private readonly limits: MonitorSettings['limits'],
-    private readonly session: Session,
+    private readonly session: Pick<Session, 'followUps'>,
   ) {}
 
   /** Spends one second request, or names the limit that forbids it. */

@@ -1,5 +1,6 @@
 import type { Target } from '../../backends/target';
 import type { JsonObject } from '../../protocols/json';
+import { JsonBody } from '../../protocols/json-body';
 import { runtimeNote, wholeCharacters, withFields, withMessages } from '../chat-request';
 import type { Answer, Remedy } from '../guards/guard';
 import { thinkingOff } from '../thinking';
@@ -51,7 +52,7 @@ export class FollowUps {
   }
 
   for(remedy: FollowUpRemedy, { request, answer, statedCalls }: Setback): SecondRequests {
-    const base = request.continues ?? request;
+    const base = forNewTurn(request.continues ?? request);
     if (remedy.type === 'continue') return [this.askAgain(base, answer.text, answer.reasoning, remedy.nudge)];
     if (remedy.type === 'regenerate') {
       const calls = chatCalls(remedy.calls, statedCalls);
@@ -86,6 +87,12 @@ export class FollowUps {
     const fields = reasoning || requiresReasoning ? reasoningFields : [];
     return { role: 'assistant', content, ...Object.fromEntries(fields.map((field) => [field, reasoning])) };
   }
+}
+
+/** Where the client had its last message continued, the model would go on writing the nudge that now follows it. */
+function forNewTurn(request: UpstreamRequest): UpstreamRequest {
+  if (!JsonBody.parse(request.body).value('continue_final_message')) return request;
+  return { ...request, body: withFields(request.body, { continue_final_message: false, add_generation_prompt: true }) };
 }
 
 /** A script without spaces is left as it is. */

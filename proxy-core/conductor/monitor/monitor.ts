@@ -19,7 +19,10 @@ export class Monitor {
     const { guards } = switches;
     const model = `${turn.target.backend.id}/${turn.target.model}`;
     const followUps = new FollowUps(turn.target, facts.tools.size > 0);
-    const judge = new Judge(guards, followUps, new Allowance(limits, session), journal, say);
+    // Chats that open alike cannot be told apart yet, and must not use up each other's second requests.
+    const known = session.named || facts.messages.some(({ role }) => role === 'assistant');
+    const allowance = new Allowance(limits, known ? session : { followUps: [] });
+    const judge = new Judge(guards, followUps, allowance, journal, say);
     const outlet = turn.stream ? new OneStream(turn) : new WholeAnswer(turn);
     const thinkOpen = this.opensThink.has(model);
     const reader = new Reader({ turn, facts, guards, judge, outlet, journal, thinkOpen, onAnswering });

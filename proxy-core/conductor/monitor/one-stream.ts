@@ -66,6 +66,8 @@ export class OneStream implements Outlet {
     const { payload } = frame;
     // Comments pass. A broken-off frame does not, since the next would be glued to it.
     if (!payload) return /^:.*\n\r?\n$/s.test(frame.bytes.toString()) ? frame : undefined;
+    // The first answer may have been nothing but its `[DONE]`.
+    if (payload.id) this.head ??= payload;
     const events = frame.events.filter(({ type }) => type !== 'usage' && !(type === 'finish' && this.finishSent));
     const top = { ...this.names(), usage: undefined };
     if (asArray(payload.choices).length === 0) {

@@ -214,6 +214,35 @@ test('tries are bounded in a turn, and second requests in a session’s hour', a
   expect(engine.requests).toHaveLength(3);
 });
 
+test('a second request is answered, and not continued, when the client had begun the answer', async () => {
+  const { engine, ask } = await startConducted();
+  engine.next(EMPTY, OK);
+  await ask('messages', { body: { messages: [...REQUESTS.chat.messages, { role: 'assistant', content: 'Well,' }] } });
+  expect(engine.requests.map(({ body }) => [body.continue_final_message, body.add_generation_prompt])).toEqual([
+    [true, false],
+    [false, true],
+  ]);
+});
+
+test('the second answer names the stream when the first had no chunk', async () => {
+  const { engine, ask } = await startConducted();
+  engine.next({ steps: [DONE] }, OK);
+  const got = await ask('chat');
+  expect(got).toMatchObject({ text: 'ok', usage: [55, 1] });
+  expect(got.raw.match(/"id":"c2"/g)).toHaveLength(4);
+});
+
+test('unnamed chats that open alike do not use up each other’s second requests', async () => {
+  const { engine, ask } = await startConducted({ monitor: { limits: { acts_per_session_hour: 1 } } });
+  const later = [...REQUESTS.chat.messages, { role: 'assistant', content: 'ok' }, { role: 'user', content: 'More.' }];
+  const texts = [];
+  for (const messages of [REQUESTS.chat.messages, REQUESTS.chat.messages, later, later]) {
+    engine.next(EMPTY, OK);
+    texts.push((await ask('chat', { headers: { 'x-session-id': '' }, body: { messages } })).text.trim());
+  }
+  expect(texts).toEqual(['ok', 'ok', 'ok', '']);
+});
+
 test('what a rescue does not have to change stays exact, in both directions', async () => {
   const { engine, proxy } = await startConducted();
   const odd = (fields, choice = '') => `data: {"id":"c2","choices":[{"index":0,"delta":${fields}${choice}}],"x":1}\n\n`;
