@@ -72,7 +72,7 @@ test('lanes, totals and cards follow the traffic', async ({ page, app, open, sta
     /opencode · local · <b>ses_4f2a<\/b>.* tok\/s.*≥ \$0\.0/,
   );
   await expect(lanes.filter({ hasText: 'Tool call' })).toContainText(/\d frames.*frames\/s/);
-  await expect(page.getByText('2 lanes uncounted')).toBeVisible();
+  await expect(page.getByText('2 lanes left out')).toBeVisible();
   const card = (name: string) => page.getByRole('region', { name, exact: true });
   await expect(card('gpu')).toContainText(/vLLM · 0\.30\.0.*KV cache42\.0%.*Machine · this one.*Memory[\d.]+ .iB of/);
   await expect(card('laptop')).toContainText(

@@ -11,7 +11,7 @@ const SHOWN: [EngineFigure, string, (value: number) => string][] = [
   ['kv_tokens', 'KV tokens', formatTokens],
   ['kv_capacity', 'KV capacity', formatTokens],
   ['cache_hit_rate', 'Cache hits', formatPercent],
-  ['decode_tps', 'Output', formatRate],
+  ['decode_tps', 'Mean output', formatRate],
   ['prefill_tps', 'Prefill rate', formatRate],
   ['ttft_ms', 'First token', formatDuration],
   ['queue_ms', 'Queue time', formatDuration],

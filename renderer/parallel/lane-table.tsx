@@ -42,7 +42,7 @@ export function LaneTable({ lanes, colorOf }: { lanes: Lane[]; colorOf(backend: 
       cell: (lane) => formatRate(lane.decode_average),
     },
     { header: 'First token', className: 'w-21', right: true, cell: (lane) => formatDuration(lane.ttft_ms) },
-    { header: 'Cost', className: 'w-26', right: true, cell: costOf },
+    { header: 'Cost', className: 'w-28 max-lg:pr-4', right: true, cell: costOf },
     {
       header: 'Elapsed',
       className: 'w-26 max-lg:hidden',

@@ -59,7 +59,7 @@ function Board({ view }: { view: ParallelView }) {
         </div>
       </Card>
       <LaneTable lanes={view.lanes} colorOf={colorOf} />
-      <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(28rem,100%),1fr))] items-start gap-4">
         {view.backends.map((backend) => (
           <BackendCard key={backend.id} backend={backend} color={colorOf(backend.id)} />
         ))}

@@ -17,7 +17,7 @@ export function Totals({ traffic }: { traffic: Traffic }) {
     {
       label: 'Decode rate',
       value: formatRate(traffic.decode_now),
-      notes: ['last 2 seconds', uncounted > 0 ? `${plural(uncounted, 'lane')} uncounted` : ''],
+      notes: ['last 2 seconds', uncounted > 0 ? `${plural(uncounted, 'lane')} left out` : ''],
     },
     {
       label: 'Running',
@@ -32,19 +32,19 @@ export function Totals({ traffic }: { traffic: Traffic }) {
     {
       label: 'Cache hits',
       value: formatPercent(cache_hit_rate),
-      notes: ['of input, 5 min', cache_hit_rate === null ? 'not reported' : ''],
+      notes: ['last 5 min', cache_hit_rate === null ? 'not reported' : ''],
     },
     {
       label: 'Cost',
       value: minuteCost(traffic),
       notes: [
         'last minute',
-        cost_minute_micros !== null && costless_minute > 0 ? `leaves out ${plural(costless_minute, 'answer')}` : '',
+        cost_minute_micros !== null && costless_minute > 0 ? `${formatCount(costless_minute)} left out` : '',
       ],
     },
   ];
   return (
-    <StatGrid className="grid-cols-[7fr_7fr_6fr_6fr_7fr]">
+    <StatGrid className="grid-cols-[7fr_8.5fr_6.5fr_6fr_7fr]">
       {figures.map(({ label, value, notes }) => (
         <Stat
           key={label}

@@ -23,7 +23,7 @@ test.each(['NaN', '+Inf', '-1', '1e999', '', '0x10', '1,5', '{x="1"', 'e'])(
 );
 
 test('too many series are refused, since a sum of some would be wrong', async () => {
-  await expect(parse('a:b 1\n'.repeat(10_001))).rejects.toThrow('more than 10000 series');
+  await expect(parse('a:b{model_name="some model"} 1\n'.repeat(20_000))).rejects.toThrow('too many series');
 });
 
 test('a long page gives other work its turns', async () => {
@@ -33,7 +33,7 @@ test('a long page gives other work its turns', async () => {
   count();
   await parse('other 1\n'.repeat(50_000));
   parsing = false;
-  expect(turns).toBeGreaterThan(40);
+  expect(turns).toBeGreaterThan(20);
 });
 
 test('whatever a client library writes is read back, and no label can pose as another', async () => {

@@ -8,9 +8,10 @@ export interface Series {
 /** By metric name. */
 export type SeriesPage = ReadonlyMap<string, readonly Series[]>;
 
-const LINES_PER_TURN = 1000;
+const CHARACTERS_PER_TURN = 16_384;
 const MAX_LINE_LENGTH = 4096;
-const MAX_SERIES = 10_000;
+/** Of wanted lines, which bounds the later work on them. A machine of 512 cores needs half of it. */
+const MAX_KEPT_CHARACTERS = 512 * 1024;
 
 const SAMPLE = /^([\w:]+)(?:\s*\{(.*)\}\s*|\s+)([\d.e+-]+)(?:\s+[\d.]+)?$/i;
 const LABEL = /\s*(\w+)\s*=\s*"((?:[^"\\]|\\.)*)"\s*,?/gy;
@@ -18,14 +19,18 @@ const LABEL = /\s*(\w+)\s*=\s*"((?:[^"\\]|\\.)*)"\s*,?/gy;
 /** Picks the wanted metrics out of a Prometheus text page. Lines that hold no usable number are passed over. */
 export async function parseSeries(text: string, wanted: ReadonlySet<string>): Promise<SeriesPage> {
   const page = new Map<string, Series[]>();
-  let lines = 0;
+  let turnStart = 0;
   let kept = 0;
-  for (const [line, name = ''] of text.matchAll(/^([\w:]+).*/gm)) {
-    if (++lines % LINES_PER_TURN === 0) await yieldToRelay();
+  for (const { 0: line, 1: name = '', index } of text.matchAll(/^([\w:]+).*/gm)) {
+    if (index - turnStart > CHARACTERS_PER_TURN) {
+      turnStart = index;
+      await yieldToRelay();
+    }
     const series = wanted.has(name) && line.length <= MAX_LINE_LENGTH && parseLine(line);
     if (!series) continue;
+    kept += line.length;
     // The sum of some of them would be a wrong figure.
-    if (++kept > MAX_SERIES) throw new Error(`It has more than ${MAX_SERIES} series.`);
+    if (kept > MAX_KEPT_CHARACTERS) throw new Error('It has too many series.');
     if (page.has(name)) page.get(name)?.push(series);
     else page.set(name, [series]);
   }

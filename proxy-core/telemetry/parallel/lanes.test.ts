@@ -105,19 +105,18 @@ test('a lane follows its request, lingers four seconds, and each token enters th
   expect(await parallelView(proxy)).toMatchObject({ ttft_p50_ms: null, cache_hit_rate: null });
 });
 
-test('the total rate is that of the last two whole seconds', async () => {
+test('tokens made before the view was opened are spread over their time, and give the total rate', async () => {
   const skip = skippableClock();
-  const { proxy, answer, hold, expectLane } = await setUp();
+  const { proxy, answer, hold } = await setUp();
   for (const _ of [1, 2]) await answer(words(20), 20);
-  const stream = await hold(words(1));
+  const stream = await hold(words(500));
+  const frames = async () => (await proxy.api('GET', '/v1/usage/running')).body.data[0].frames;
+  await expect.poll(frames, { timeout: 20_000 }).toBe(500);
   skip(100_000);
-  stream.write(words(4999));
-  await expectLane({ tokens: 5000 });
-  const { decode_now, backends } = await parallelView(proxy);
-  expect(decode_now).toBeCloseTo((backends[0].history.at(-1) + backends[0].history.at(-2)) / 2, 0);
-  expect(backends[0].history.at(-50)).toBeGreaterThan(40);
-  expect(backends[0].history.at(-50)).toBeLessThanOrEqual(50);
-  await stream.end(5000);
+  const { decode_now, lanes, backends } = await parallelView(proxy);
+  const rate = expect.closeTo(500_000 / (lanes[0].elapsed_ms - lanes[0].ttft_ms), 0);
+  expect([decode_now, backends[0].history.at(-50), backends[0].history.at(-200)]).toEqual([rate, rate, 0]);
+  await stream.end(500);
 });
 
 test('unproven frames give no rate, and an unpriced answer no cost', async () => {
