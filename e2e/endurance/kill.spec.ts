@@ -50,7 +50,7 @@ test(`${KILLS} kills under load leave both databases whole, with all that was pr
   for (let round = 0; round < KILLS; round++) {
     const endedAt = new Map<string, number>();
     const working = Promise.all([load(app, endedAt), editConfig(round)]);
-    await poll(() => endedAt.size).toBeGreaterThan(0);
+    await poll(() => endedAt.size).toBeGreaterThan(3 * CLIENTS);
     await sleep(random() * 600);
     const killedAt = performance.now();
     await app.stop('SIGKILL');

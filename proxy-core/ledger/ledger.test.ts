@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { StartError } from '../contract/start';
@@ -95,6 +95,19 @@ test('a file that cannot be opened does not stop the start, and is written once 
   await expect(ledger.spendSince(0)).rejects.toThrow('unable to open');
   rmdirSync(path);
   expect(await listed(ledger)).toHaveLength(1);
+});
+
+test('a damaged file that cannot be set aside is left as it is, and rows wait until it can', async () => {
+  const path = newPath();
+  const inTheWay = join(path, '../dash-backup');
+  writeFileSync(path, Buffer.alloc(8192, 1));
+  writeFileSync(inTheWay, '');
+  const ledger = await open(path);
+  ledger.record(sampleRow());
+  expect(await ledger.health()).toMatchObject({ trouble: 'file is not a database', waiting_rows: 1 });
+  expect(readFileSync(path).equals(Buffer.alloc(8192, 1))).toBe(true);
+  rmSync(inTheWay);
+  await vi.waitFor(async () => expect(await listed(ledger)).toHaveLength(1), 10_000);
 });
 
 test('a faulty write fails alone', async () => {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LedgerRow, LedgerSink, Spend } from '../contract/ledger';
+import { StartError } from '../contract/start';
 import type { LedgerHealth } from '../contract/usage';
 import { BackupFolder } from '../storage/backup-folder';
 import { inspectClosedFile } from '../storage/own-database';
@@ -34,12 +35,21 @@ export interface LedgerOptions {
 /** Only a foreign or newer file stops the start. With one that is damaged or out of reach, the relay still works. */
 export async function openLedger(options: LedgerOptions): Promise<Ledger> {
   const { path } = options;
-  const version =
-    path && (await new BackupFolder(path).openAnewIfDamaged(() => inspectClosedFile(path, LEDGER_FORMAT)));
+  const version = path && (await inspect(path));
   const ledger = new Ledger(options);
   // The backup before a migration can take minutes, for which rows wait and the start does not.
   if (!version || version === LEDGER_FORMAT.migrations.length) await ledger.health();
   return ledger;
+}
+
+async function inspect(path: string): Promise<number> {
+  try {
+    return await new BackupFolder(path).openAnewIfDamaged(() => inspectClosedFile(path, LEDGER_FORMAT));
+  } catch (error) {
+    if (error instanceof StartError) throw error;
+    // A damaged file that cannot be moved is the writer's trouble, like any that cannot be written.
+    return 0;
+  }
 }
 
 /** The relay thread's handle on the ledger. The database itself is touched only by the writer and the reader. */

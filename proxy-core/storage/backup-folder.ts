@@ -123,8 +123,7 @@ export class BackupFolder {
   }
 
   private entries(): { name: string; ts_ms: number; label: string }[] {
-    const isFolder = statSync(this.path, { throwIfNoEntry: false })?.isDirectory();
-    return (isFolder ? readdirSync(this.path) : [])
+    return namesIn(this.path)
       .flatMap((name) => {
         const [, stem, hour, minute, second, label = '', ext = ''] = NAMED.exec(name) ?? [];
         const isOurs = stem === this.original.name && ext === this.original.ext;
@@ -146,6 +145,15 @@ export class BackupFolder {
 /** Makes a copy one file, without what backups leave out. */
 export function makeStandalone(copy: Database, { leaveOut = '' }: DatabaseFormat): void {
   copy.exec(`PRAGMA journal_mode = DELETE; PRAGMA secure_delete = ON; ${leaveOut}`);
+}
+
+/** A folder that cannot be read shows as the failure of the next backup. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 function move(from: string, to: string): void {
