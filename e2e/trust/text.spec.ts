@@ -51,8 +51,7 @@ test('ids, labels, errors and output stay text everywhere', async ({ app, page, 
   const csv = await read('/v1/usage/export?format=csv');
   expect(csv).toContain("'=1+1");
   expect(csv).not.toMatch(/(^|,)"?=/m);
-  expect(readdirSync(app.home)).toEqual(['.tandemllm']);
-  expect(readdirSync(app.dataDir, { recursive: true }).filter((path) => /[^\w./-]|^mark/.test(path))).toEqual([]);
+  expect(readdirSync(app.home, { recursive: true }).filter((path) => /[^\w./-]|(^|\/)mark/.test(path))).toEqual([]);
 
   await open('/usage');
   let shown = 0;

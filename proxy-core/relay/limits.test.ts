@@ -122,3 +122,9 @@ test('callers who are turned away share one client id', async () => {
   await proxy.post(CHAT, ASK, { headers: { 'x-api-key': 'tdm-made-up-0123456789' } });
   expect(await lastRow()).toMatchObject({ status: 401, client_id: 'anon' });
 });
+
+test("a backend's header that is not ASCII does not cost the answer", async () => {
+  const { proxy, engine } = await oneBackend();
+  engine.next({ headers: { 'x-request-id': Buffer.from('请求').toString('latin1') }, json: { choices: [] } });
+  expect((await proxy.post(CHAT, ASK)).status).toBe(200);
+});

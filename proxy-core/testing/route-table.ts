@@ -68,6 +68,7 @@ export const ROUTES = {
     GET /v1/connect
     GET /v1/connect/target
     GET /v1/dashboard/parallel
+    POST /v1/doctor
     GET /v1/events
     GET /v1/status
     GET /v1/usage/breakdown
@@ -86,6 +87,7 @@ export const ROUTES = {
   `),
   /** These write to the home folder of whoever runs the app. */
   home: routes(`
+    POST /v1/connect/*
     POST /v1/connect/:client
     POST /v1/connect/:client/undo
   `),
