@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { installed } from '../installed';
-import { expect, ledgerRows, originOf, test, windowOf } from './fixtures';
+import { expect, ledgerRows, originOf, type Program, test, windowOf } from './fixtures';
 
 const DEMO = ['npm', '--prefix', resolve(), 'run', 'demo'];
-const DATA_DIR = /and (.+) is deleted when it ends/;
+const DATA_DIR = /made up, and (.+) is deleted when it ends/;
+
+/** A terminal signals the whole process group. */
+const pressCtrlC = (program: Program) => process.kill(-program.process.pid, 'SIGINT');
 
 test.beforeEach(() => void installed('TEST_PACKAGES_DIR'));
 
@@ -26,7 +29,7 @@ test('the demo opens a marked window with traffic, and touches nothing real', as
   expect(await connected.text()).toContain('The demo leaves');
   await expect(page.evaluate(() => window.tandem.setStartAtLogin(true))).rejects.toThrow('The demo does not');
 
-  demo.process.kill('SIGINT');
+  pressCtrlC(demo);
   await expect.poll(() => existsSync(dataDir)).toBe(false);
   expect([existsSync(env.TANDEM_DATA_DIR), engine.requests]).toEqual([false, []]);
 });
@@ -36,6 +39,7 @@ test('without a display the demo is at /dashboard/', async ({ run, page }) => {
   await page.goto(await demo.prints(/Dashboard +(\S+)\s/));
   await expect(page.getByText('This is a demo')).toBeVisible();
   const dataDir = await demo.prints(DATA_DIR);
-  demo.process.kill();
+  expect(existsSync(dataDir)).toBe(true);
+  pressCtrlC(demo);
   await expect.poll(() => existsSync(dataDir)).toBe(false);
 });

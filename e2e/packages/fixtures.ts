@@ -26,7 +26,7 @@ export const test = base.extend<Fixtures>({
     const backend = { TANDEM_BACKENDS: 'box', TANDEM_BACKEND_BOX_KIND: 'vllm', TANDEM_BACKEND_BOX_URL: engine.url };
     const programs: Program[] = [];
     await use(([file, ...args], more = {}) => {
-      const child = spawn(file, args, { cwd: home, env: { ...env, ...backend, ...more } });
+      const child = spawn(file, args, { cwd: home, detached: true, env: { ...env, ...backend, ...more } });
       let output = '';
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
       const prints = async (pattern: RegExp) => {
