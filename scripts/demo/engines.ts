@@ -35,6 +35,8 @@ export async function startEngines(): Promise<NodeJS.ProcessEnv> {
     const prefix = `TANDEM_BACKEND_${id.toUpperCase()}`;
     env[`${prefix}_KIND`] = kind;
     env[`${prefix}_URL`] = engine.url;
+    // The fake engine speaks only chat completions.
+    env[`${prefix}_PROTOCOLS`] = 'translate';
     if (id === 'cloud') env[`${prefix}_KEY`] = 'sk-demo-opens-nothing';
     env[`TANDEM_PRICE_${index + 1}`] = `${id}/${model}=${price}`;
   }
