@@ -84,9 +84,7 @@ test('a lane follows its request, lingers four seconds, and each token enters th
   const [lane] = (await parallelView(proxy)).lanes;
   expect(lane.decode_average).toBeCloseTo(100_000 / (lane.elapsed_ms - lane.ttft_ms), 0);
 
-  skip(3000);
-  await parallelView(proxy);
-  skip(1000);
+  skip(4000);
   await expectLane({ tokens: 101, decode_now: 0 });
   await stream.end(102);
   const done = { ...who, state: 'done', outcome: 'ok', tokens: 102, cost_micros: 1120, cost_partial: false };

@@ -11,8 +11,10 @@ import { describe } from '../../relay/running';
 import { tariffOf } from '../../relay/tariff';
 import type { Activity } from '../activity';
 
-/** Two seconds, with room for a poll that comes late. */
-const RATE_WINDOW_MS = 2500;
+/** With a poll each second, the last sighting of this age is two seconds old. */
+const RATE_AGE_MS = 1500;
+/** On a busy machine polls come late. Beyond this, though, a rate is not that of now. */
+const MAX_RATE_MS = 10_000;
 /** Over a shorter time, one frame more or less would swing a rate. */
 const MIN_RATE_MS = 250;
 const MAX_ID_LENGTH = 128;
@@ -67,10 +69,10 @@ export class Lanes {
     const { outputFrames: frames, firstOutputAt } = attempt.meter;
     if (firstOutputAt === undefined) return null;
     const before = this.sightings.get(attempt) ?? [{ at: firstOutputAt, frames: 1 }];
-    const recent = before.filter(({ at }) => now - at <= RATE_WINDOW_MS);
+    const recent = before.filter(({ at }) => now - at <= MAX_RATE_MS);
     this.sightings.set(attempt, [...recent, { at: now, frames }]);
-    const [oldest] = recent;
-    return oldest ? rateOf(frames - oldest.frames, now - oldest.at) : null;
+    const since = recent.findLast(({ at }) => now - at >= RATE_AGE_MS) ?? recent[0];
+    return since ? rateOf(frames - since.frames, now - since.at) : null;
   }
 }
 
