@@ -48,6 +48,8 @@ async function run(): Promise<void> {
 }
 
 app.setName('Tandem Dash');
+// Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
+if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('dash.tandem.desktop');
 // Without a listener Electron quits with its last window.
 app.on('window-all-closed', () => {});
 run().catch(giveUp);
