@@ -66,6 +66,7 @@ export const ROUTES = {
     GET,POST /v1/config/users
     GET,PATCH,DELETE /v1/config/users/:id
     GET /v1/connect
+    POST /v1/connect/*
     GET /v1/connect/target
     GET /v1/dashboard/parallel
     POST /v1/doctor
@@ -87,7 +88,6 @@ export const ROUTES = {
   `),
   /** These write to the home folder of whoever runs the app. */
   home: routes(`
-    POST /v1/connect/*
     POST /v1/connect/:client
     POST /v1/connect/:client/undo
   `),
