@@ -17,6 +17,7 @@ test.each([
   [format.formatDuration, 59_960, '1 min 0 s'],
   [format.formatDuration, 3_599_600, '1 h 0 min'],
   [format.formatRate, 42.46, '42.5 tok/s'],
+  [format.formatRate, 95_428.3, '95.4K tok/s'],
   [format.formatPercent, 0, '0%'],
   [format.formatPercent, 0.0001, '<0.1%'],
   [format.formatPercent, 0.9999, '99.9%'],

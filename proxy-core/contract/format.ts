@@ -63,8 +63,8 @@ export const formatDuration = orUnknown((ms) => {
   return `${whole(Math.floor(minutes / 60))} h ${minutes % 60} min`;
 });
 
-/** `42.5 tok/s` */
-export const formatRate = orUnknown((rate) => `${rate < 99.95 ? tenths(rate) : whole(rate)} tok/s`);
+/** `42.5 tok/s`, `95.4K tok/s` */
+export const formatRate = orUnknown((rate) => `${rate < 99.95 ? tenths(rate) : formatTokens(rate)} tok/s`);
 
 /** From a fraction: `12.5%`. Only none reads as 0%, and only all as 100%. */
 export const formatPercent = orUnknown((fraction) => {

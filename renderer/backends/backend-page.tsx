@@ -46,9 +46,7 @@ export function BackendPage({ config, id, tab }: { config: ConfigView; id: strin
   const description = (
     <p className="flex flex-wrap items-baseline gap-x-3">
       <Health health={backend.health} />
-      <span className="truncate">
-        {kind.label} · {id}
-      </span>
+      <span className="truncate">{backend.label ? `${kind.label} · ${id}` : kind.label}</span>
       {lock && <LockedBy variable={lock} />}
     </p>
   );

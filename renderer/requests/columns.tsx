@@ -54,7 +54,7 @@ export const REQUEST_COLUMNS: Column<AnyRequest>[] = [
     right: true,
     cell: ({ ttft_ms }) => <Figure text={formatDuration(ttft_ms)} />,
   },
-  figures('Decode', 'w-22 max-xl:hidden', (row) => formatRate(row.decode_tps)),
+  figures('Decode', 'w-23 max-xl:hidden', (row) => formatRate(row.decode_tps)),
   {
     header: 'Duration',
     className: 'w-19 lg:w-24',

@@ -15,6 +15,7 @@ import { Button } from '../ui/button';
 import { Card } from '../ui/card';
 import { toast } from '../ui/toast';
 import { Step } from './step';
+import { UnpricedClouds } from './unpriced-clouds';
 
 const ROW = 'flex min-h-16 items-center gap-3 px-4 py-2';
 
@@ -33,6 +34,7 @@ export function BackendStep({ config }: { config: ConfigView }) {
           ))}
         </div>
       </Card>
+      <UnpricedClouds config={config} />
       {addingKind && (
         <AddBackend
           config={config}

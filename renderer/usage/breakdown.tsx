@@ -92,7 +92,7 @@ function columnsOf(by: Dimension, rows: Row[], filter: Filter): Column<Row>[] {
     )),
     figures('Cache hits', 'w-20 max-xl:hidden', (row) => <Figure text={formatPercent(row.cache_hit_rate)} />),
     figures('First token', 'w-20', (row) => <Figure text={formatDuration(row.ttft_ms?.p50)} />),
-    figures('Decode', 'w-21', (row) => <Figure text={formatRate(row.decode_tps?.p50)} />),
+    figures('Decode', 'w-23', (row) => <Figure text={formatRate(row.decode_tps?.p50)} />),
     figures('Cost', 'w-30', (row) => (
       <Figure text={formatTotalCost(row)}>
         <Footnote text={row.cost_micros === null ? tokenGaps(row) : costGaps(row)} />
