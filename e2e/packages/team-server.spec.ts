@@ -101,6 +101,13 @@ test('the admin signs in to the dashboard, which then updates live', async ({ ca
   expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true }]);
 });
 
+test('a command that can read the data folder needs no password', async ({ call, run, home }) => {
+  await (await call('/v1/chat/completions', await newKey(call), HI)).text();
+  const usage = run(['tandem-dash', 'usage', '--data-dir', join(home, 'data'), '--by', 'user'], { PATH: binFolder() });
+  await usage.prints(/laptop/);
+  expect(await usage.exited).toBe(0);
+});
+
 test('systemd has nothing to say against the unit', ({ home }) => {
   const unit = join(home, 'units/tandem-dash.service');
   mkdirSync(join(home, 'units'));
