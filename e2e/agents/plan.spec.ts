@@ -35,7 +35,7 @@ for (const agent of AGENTS) {
         turns.push({ step: move.step, request: engine.requests.at(-1) });
         if (move.step === 'summary')
           return answerWith({ ...move, text: move.text.replace('</state', `${SECTION}</state`) }, NEARLY_FULL);
-        if (move.step !== 'start' && !earlier.includes('summary')) return answerWith(move, NEARLY_FULL);
+        if (earlier.includes('leads') && !earlier.includes('summary')) return answerWith(move, NEARLY_FULL);
       },
     });
     expect(run).toMatchObject({ status: 0, done: true, steps: expect.arrayContaining(['summary']) });
@@ -49,7 +49,9 @@ for (const agent of AGENTS) {
       const before = turns[at - 1];
       // The others have their history summarised under a system prompt made for that.
       const resends = step !== 'summary' || ['codex', 'claude-code'].includes(agent.id);
-      if (!before || before.step === 'summary' || !resends) continue;
+      // Qwen Code itself moves its reminders to the first message, one turn after a compaction.
+      const rewrites = agent.id === 'qwen-code' && turns[at - 2]?.step === 'summary';
+      if (!before || before.step === 'summary' || !resends || rewrites) continue;
       expect(head.slice(0, headOf(before.request).length), `the head of ${step}`).toBe(headOf(before.request));
       compared += 1;
     }

@@ -1,5 +1,5 @@
 import { type CompareRow, type MonitorSettings, PROMOTION } from '../contract/conductor';
-import type { VerdictTally } from '../contract/journal';
+import type { VerdictTally } from '../contract/journal-reports';
 import { GUARDS } from './guards';
 import { promotedOn } from './switches';
 

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { messageOf } from '../base/error-message';
 import type { Change, DocumentVersion, DocumentView } from '../contract/conductor';
 
 const HISTORY_FOLDER = 'dash-history';
@@ -126,6 +127,6 @@ export function writeJson(path: string, value: unknown): void {
 }
 
 export function causeOf(error: unknown): string {
-  if (!(error instanceof z.ZodError)) return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof z.ZodError)) return messageOf(error);
   return error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': ')).join('; ');
 }

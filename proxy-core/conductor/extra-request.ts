@@ -1,6 +1,6 @@
+import { addCounts, NO_COUNTS } from '../contract/counts';
 import type { ExtraRequest } from '../contract/journal';
 import type { AttemptRecord } from '../contract/ledger';
-import { addCounts, NO_COUNTS } from '../protocols/usage';
 
 /** What an engine answers to a request that it does not understand. */
 export const REFUSED: ReadonlySet<number> = new Set([400, 422, 501]);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Confusion, GroupCost, JournalTotals, Task, VerdictTally } from './journal';
+import type { Task } from './journal';
+import type { Confusion, GroupCost, JournalTotals, VerdictTally } from './journal-reports';
 import type { Roles } from './laya';
 import type { LibrarySettings } from './library';
 import type { MemorySettings } from './memory';
@@ -101,7 +102,7 @@ export function findProfile(profiles: Record<string, Profile>, name: string): Pr
 }
 
 export const journalSettingsSchema = z.strictObject({ keep_texts: z.boolean().default(true) });
-export type JournalSettings = z.infer<typeof journalSettingsSchema>;
+type JournalSettings = z.infer<typeof journalSettingsSchema>;
 
 export interface DocumentValues {
   monitor: MonitorSettings;

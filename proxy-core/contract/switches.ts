@@ -35,7 +35,7 @@ export function lowerMode(a: Mode, b: Mode): Mode {
 }
 
 /** What `inherit` means: a cloud holds back the groups that cost money on every turn. */
-export function inheritedMode(group: FeatureGroup, cloud: boolean): Mode {
+function inheritedMode(group: FeatureGroup, cloud: boolean): Mode {
   return (cloud && CLOUD_DEFAULTS[group]) || 'on';
 }
 

@@ -1,13 +1,12 @@
+import type { JournalRow, JournalTexts } from '../contract/journal';
 import type {
   Confusion,
   GroupCost,
   JournalQuery,
-  JournalRow,
-  JournalTexts,
   JournalTotals,
   SessionSummary,
   VerdictTally,
-} from '../contract/journal';
+} from '../contract/journal-reports';
 import type { Page } from '../contract/ledger';
 import type { Database } from '../storage/sqlite';
 import { FLAG_COLUMNS, JSON_COLUMNS } from './journal-schema';

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../base/sha256';
 import { JOURNAL_DAYS, type JournalEntry, type LabelChange } from '../contract/journal';
 import type { Database } from '../storage/sqlite';
 import { DAY_MS } from './calendar';
@@ -29,7 +29,7 @@ export function recordJournal(db: Database, entry: JournalEntry): void {
 }
 
 function keepText(db: Database, text: string, ts_ms: number): string {
-  const id = createHash('sha256').update(text).digest('hex').slice(0, 24);
+  const id = sha256(text).slice(0, 24);
   const sql =
     'INSERT INTO conductor_texts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET ts_ms = max(ts_ms, excluded.ts_ms)';
   statement(db, sql).run(id, ts_ms, text);

@@ -40,7 +40,7 @@ export function Compare() {
     <>
       <Segmented label="Period" value={days} onChange={setDays} options={WINDOWS} />
       <Button variant="primary" disabled={unlabelled === 0} onClick={() => setScope({ since_ms })}>
-        Label {plural(unlabelled, 'verdict')}
+        {unlabelled === 0 ? 'Nothing to label' : `Label ${plural(unlabelled, 'verdict')}`}
       </Button>
     </>
   );

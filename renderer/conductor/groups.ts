@@ -1,5 +1,5 @@
 import { formatTokens, formatUsd, plural, UNKNOWN } from '../../proxy-core/contract/format';
-import type { ExtraCost } from '../../proxy-core/contract/journal';
+import type { ExtraCost } from '../../proxy-core/contract/journal-reports';
 import type { KindInfo } from '../../proxy-core/contract/kind';
 import type { FeatureGroup } from '../../proxy-core/contract/switches';
 

@@ -1,7 +1,8 @@
 import { CheckCheck } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { formatDateTime, plural } from '../../proxy-core/contract/format';
-import type { JournalQuery, JournalRow } from '../../proxy-core/contract/journal';
+import type { JournalRow } from '../../proxy-core/contract/journal';
+import type { JournalQuery } from '../../proxy-core/contract/journal-reports';
 import type { Page } from '../../proxy-core/contract/ledger';
 import { withQuery } from '../api/client';
 import { useApi } from '../api/queries';

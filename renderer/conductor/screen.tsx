@@ -37,7 +37,7 @@ export default function ConductorScreen() {
       description="Plans an agent’s turn, and rescues it while it streams."
       fill={location === '/conductor/journal'}
     >
-      <div className="shrink-0 *:flex-wrap *:gap-y-0 max-xl:*:gap-x-3 max-lg:text-xs">
+      <div className="shrink-0 *:flex-wrap *:gap-y-0 max-xl:*:justify-between max-xl:*:gap-x-1.5 max-lg:text-xs">
         <NavTabs label="Conductor" links={TABS} />
       </div>
       <Problems />

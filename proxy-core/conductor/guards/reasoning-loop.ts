@@ -32,7 +32,7 @@ export const reasoningLoop: Guard = {
         const length = figure(now.characters - since.characters);
         return {
           rule,
-          evidence: `After ${figure(since.characters)} characters, the reasoning ${WHAT_HAPPENED[rule]} for ${length} more.`,
+          evidence: `From character ${figure(since.characters + 1)} on, the reasoning ${WHAT_HAPPENED[rule]} for ${length} characters.`,
           excerpt: ending(latest),
           remedy: { type: 'close_reasoning', useful: since.cut },
         };

@@ -1,6 +1,6 @@
+import { addKnown } from '../../contract/counts';
 import type { Outcome } from '../../contract/journal';
 import type { Failure } from '../../protocols/failure';
-import { addKnown } from '../../protocols/usage';
 import { extraRequestOf, REFUSED } from '../extra-request';
 import type { ConductorColumns, Sent } from '../port';
 import type { Session } from '../sessions';

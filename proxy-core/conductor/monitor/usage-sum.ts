@@ -1,7 +1,7 @@
+import { addCounts } from '../../contract/counts';
 import type { TokenCounts } from '../../contract/ledger';
 import type { Frame } from '../../protocols/events';
 import { asObject, isObject, type JsonObject } from '../../protocols/json';
-import { addCounts } from '../../protocols/usage';
 
 /** One request's usage, or several summed: as decoded, and in the backend's own fields. */
 export interface Usage {

@@ -219,3 +219,20 @@ test('status lines go from a compaction’s transcript, and stay where a user qu
   await ask('chat', { body: { messages: [SYSTEM, transcript] } });
   expect(lastTurn().messages[1].content).toContain(transcript.content);
 });
+
+test('an unnamed session whose client rewrites its opening keeps its class, and gets its note again', async () => {
+  const { ask, lastTurn, journal } = await startPlanned();
+  const turn = (...messages) => ask('chat', { body: { messages }, headers: { 'x-session-id': '' } });
+  await turn(user('It crashes'));
+  await turn(user('It crashes'), ...calling('a'));
+  await turn(user('A reminder. It crashes'), ...calling('a'), ...calling('b'));
+  expect(notesIn(lastTurn())[0]).toBe(1);
+  await turn(user('Another task'), ...calling('c'));
+  expect(notesIn(lastTurn())[0]).toBe(0);
+  expect((await journal('kind=route')).map(({ class_id }) => class_id)).toEqual([
+    'debug',
+    'debug',
+    'debug',
+    'code_edit',
+  ]);
+});

@@ -12,6 +12,7 @@ import type { Routing } from './router';
 import type { SessionPlan } from './session-plans';
 import type { Say } from './status-words';
 import { type Steering, steer } from './steering';
+import type { Start } from './succession';
 import { clientWords, newestUserMessage } from './user-words';
 
 const EXCERPT = 1200;
@@ -19,6 +20,7 @@ const EXCERPT = 1200;
 /** Plans a turn of the conversation itself: its class, its effort and its note. */
 export class OrdinaryTurn {
   private readonly settings: RouterSettings;
+  private readonly before: SessionPlan;
   private readonly replay: Replay;
   private readonly index: number;
   /** Empty in a tool turn. */
@@ -29,20 +31,20 @@ export class OrdinaryTurn {
   constructor(
     private readonly kit: PlanKit,
     private readonly draft: Draft,
-    private readonly before: SessionPlan,
+    { plan, rewritten }: Start,
   ) {
     const { session, turn, facts } = draft.conducted;
     const { index, words } = newestUserMessage(draft.messages);
     this.settings = kit.documents.router.current.value;
     this.replay = new Replay(draft.messages, kit.plans.get(session.owner, session.opening).notes);
+    this.before = plan;
     this.index = index;
     this.words = words && turn.translated ? clientWords(draft.clientRequest) : words;
-    const keepsWords = this.settings.keep_words === 'always' || facts.tools.size > 0;
+    const keepsWords = draft.runs('class') && (this.settings.keep_words === 'always' || facts.tools.size > 0);
     this.excerpt = keepsWords ? headAndTail(this.words, EXCERPT) : undefined;
     // A note on an earlier message spoils the backend's cache, unless the client has just done so itself.
     const noted = index === -1 || this.replay.live.some((note) => note.index === index);
-    this.takesNote =
-      !noted && (this.words !== '' || before.compacted_ms !== undefined || this.replay.lostNoteAt(index));
+    this.takesNote = !noted && (this.words !== '' || rewritten || this.replay.lostNoteAt(index));
   }
 
   /** Resolves with what to do once the backend answers. */

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import type { Ability, Package, PackageReport, PackageSettings } from '../../contract/plan';
 import { asObject } from '../../protocols/json';
@@ -86,9 +86,11 @@ export class Packages {
   /** Whatever is read here goes to a model, so no setting may reach for a key file. */
   private readFile(file: string): string {
     const path = resolve(this.folder ?? '', file);
-    const inside = this.folder && path.startsWith(resolve(this.folder) + sep) && realpathSync(path);
-    if (!inside || !/\.(md|txt)$/i.test(inside)) throw new Error('Use a .md or .txt file in the conductor’s folder');
-    return readText(inside).replaceAll('\r\n', '\n').trim();
+    const inside = this.folder !== null && path.startsWith(resolve(this.folder) + sep);
+    if (inside && !existsSync(path)) throw new Error(`There is no such file in ${this.folder}`);
+    if (!inside || !/\.(md|txt)$/i.test(realpathSync(path)))
+      throw new Error('Use a .md or .txt file in the conductor’s folder');
+    return readText(path).replaceAll('\r\n', '\n').trim();
   }
 
   private readSkill(name: string): string {

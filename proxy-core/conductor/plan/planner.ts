@@ -45,15 +45,15 @@ export class Planner {
     const remembering = this.kit.memory.begin(conducted, ({ op, title }) =>
       say('memory', `${NOTE_VERBS[op]}: ${title}`),
     );
-    const [before, succeed] = this.succession.planFor(conducted);
-    const settle = await new OrdinaryTurn(this.kit, draft, before).plan(remembering, say);
+    const start = this.succession.startOf(conducted);
+    const settle = await new OrdinaryTurn(this.kit, draft, start).plan(remembering, say);
     const useHint = addStopHint(draft);
 
     const turn = { ...conducted.turn, send: remembering?.send ?? conducted.turn.send };
     const shows = lines?.isDue ? draft.decide('states', 'showed status lines') : draft.acts('states');
     return this.finish(draft, { ...conducted, turn: lines && shows ? lines.wrap(turn) : turn }, say, [
       settle,
-      succeed,
+      start.settle,
       useHint,
     ]);
   }

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { formatPercent } from '../../../proxy-core/contract/format';
-import type { Confusion } from '../../../proxy-core/contract/journal';
+import type { Confusion } from '../../../proxy-core/contract/journal-reports';
 import { Card } from '../../ui/card';
 
 const total = (cells: readonly Confusion[]): number => cells.reduce((sum, { count }) => sum + count, 0);

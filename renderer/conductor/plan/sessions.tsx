@@ -1,7 +1,7 @@
 import { Download, MessagesSquare } from 'lucide-react';
 import { useLocation } from 'wouter';
 import { formatCount, formatDateTime, formatDuration } from '../../../proxy-core/contract/format';
-import type { SessionSummary } from '../../../proxy-core/contract/journal';
+import type { SessionSummary } from '../../../proxy-core/contract/journal-reports';
 import { withQuery } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { buttonClass } from '../../ui/button';
