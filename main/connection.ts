@@ -31,7 +31,3 @@ export async function getJson<Answer>(api: Api, path: string): Promise<Answer> {
   const response = await accepted(await api({ path }));
   return (await response.json()) as Answer;
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -1,5 +1,5 @@
+import { messageOf } from '../proxy-core/base/error-message';
 import { systemKeychain } from '../proxy-core/config/keychain';
-import { messageOf } from './connection';
 import type { KeychainReply } from './core-messages';
 
 let pendingCalls = 0;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, BrowserWindow, dialog, session } from 'electron';
+import { messageOf } from '../proxy-core/base/error-message';
 import { StartError } from '../proxy-core/contract/start';
-import { messageOf } from './connection';
 import type { CoreLink } from './core-link';
 import { keychainIsWaiting } from './host-keychain';
 

@@ -1,9 +1,10 @@
 import { app, clipboard, dialog, Menu, powerMonitor, Tray } from 'electron';
+import { messageOf } from '../proxy-core/base/error-message';
 import { CLOUD_NOTICE } from '../proxy-core/contract/conductor';
 import type { BackendFields } from '../proxy-core/contract/config';
 import type { BackendView } from '../proxy-core/contract/config-api';
 import type { Mode } from '../proxy-core/contract/switches';
-import { accepted, messageOf } from './connection';
+import { accepted } from './connection';
 import type { CoreLink } from './core-link';
 import { trayIcon } from './icons';
 import { notify } from './notify';

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
+import { NO_COUNTS } from '../../proxy-core/contract/counts';
 import { delta } from '../../proxy-core/testing/chat-frames';
 import { HANG } from '../../proxy-core/testing/fake-engine';
-import { NO_COUNTS, sampleAttempt, sampleRow } from '../../proxy-core/testing/sample-rows';
+import { sampleAttempt, sampleRow } from '../../proxy-core/testing/sample-rows';
 import { sampleTraffic } from '../../proxy-core/testing/sample-traffic';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
 import { restartWith } from './seeded-app';

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { NO_COUNTS } from '../../proxy-core/contract/counts';
 import { openSqlite } from '../../proxy-core/storage/sqlite';
-import { NO_COUNTS, sampleAttempt, sampleRow } from '../../proxy-core/testing/sample-rows';
+import { sampleAttempt, sampleRow } from '../../proxy-core/testing/sample-rows';
 import { sampleTraffic } from '../../proxy-core/testing/sample-traffic';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
 import { restartWith } from './seeded-app';

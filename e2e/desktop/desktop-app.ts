@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
 
-export const BUILD_DIR = resolve(process.env.BUILD_DIR ?? 'out');
+const BUILD_DIR = resolve(process.env.BUILD_DIR ?? 'out');
 /** The build, or a package's `app.asar`. */
 export const MAIN = process.env.TEST_APP ?? resolve(BUILD_DIR, 'main/index.js');
 

@@ -1,7 +1,7 @@
-import { timingSafeEqual } from 'node:crypto';
 import { HTTPException } from 'hono/http-exception';
 import { LRUCache } from 'lru-cache';
-import { sha256 } from '../config/sealed-key';
+import { sha256 } from '../base/sha256';
+import { sameSecret } from './bearer';
 
 const MAX_GUESSES = 10;
 /** One machine can have any number of IPv6 addresses. */
@@ -10,10 +10,6 @@ const LOCKOUT_MINUTES = 5;
 
 /** Unlike the default clock, this one runs on while the machine sleeps. */
 export const WALL_CLOCK = { now: () => Date.now() };
-
-export function sameSecret(a: string, b: string): boolean {
-  return timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
-}
 
 /** Compares the admin password, and stops comparing for an address that keeps guessing, or when many together do. */
 export class PasswordCheck {

@@ -4,10 +4,11 @@ import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { sha256 } from '../config/sealed-key';
+import { sha256 } from '../base/sha256';
 import type { ConfigSource } from '../contract/config';
 import type { SessionView } from '../contract/config-api';
-import { PasswordCheck, sameSecret, WALL_CLOCK } from './admin-rule-password';
+import { PasswordCheck, WALL_CLOCK } from './admin-rule-password';
+import { bearerOf, sameSecret } from './bearer';
 import { readJson } from './errors';
 import type { AdminEnv } from './services';
 
@@ -32,7 +33,7 @@ export function adminRule({ config, ownerToken }: { config: ConfigSource; ownerT
   /** The caller's name in audit rows, or null for one who may not come in. */
   function identify(context: Context<AdminEnv>): string | null {
     const { via, address } = context.env.caller;
-    const bearer = /^bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
+    const bearer = bearerOf(context);
     if (via === 'window') return 'window';
     if ((via === 'local' && !dashboard_login) || (bearer && sameSecret(bearer, ownerToken))) return 'local';
     const isAdmin = sessions.has(sessionOf(context)) || (bearer && password?.accepts(bearer, address));

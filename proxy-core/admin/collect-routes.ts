@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { kindOf } from '../backends/kinds';
 import { batchSchema, MAX_BATCH_MEBIBYTES } from '../collect/batch';
 import { collectToken } from '../config/collect-token';
-import { sameSecret } from './admin-rule-password';
+import { bearerOf, sameSecret } from './bearer';
 import { readJson } from './errors';
 import type { AdminEnv, Services } from './services';
 
@@ -12,7 +12,7 @@ export function collectRoutes({ config, collector }: Pick<Services, 'config' | '
   const token = collectToken(config.startup);
 
   const withToken = (context: Context, next: () => Promise<void>) => {
-    const bearer = /^bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
+    const bearer = bearerOf(context);
     if (bearer && sameSecret(bearer, token)) return next();
     const message = 'Send the collect token as a bearer: TANDEM_COLLECT_TOKEN, or the one in dash-collect.token.';
     throw new HTTPException(401, { message });

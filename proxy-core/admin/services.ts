@@ -35,7 +35,7 @@ export interface Services {
 }
 
 /** Who is calling. A foreign Origin or an unknown Host never gets this far. */
-export interface AdminCaller {
+interface AdminCaller {
   /** `window` is the desktop app itself, which does not come through the port. */
   via: 'window' | 'local' | 'remote';
   address: string;

@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { NO_COUNTS } from '../contract/counts';
 import { appendBatch } from '../ledger/append';
 import { Batch } from '../ledger/batch';
 import { openForWriting } from '../ledger/connection';
 import { parseHistogram } from '../ledger/histogram';
 import { reviseRequests } from '../ledger/join';
 import { SPEEDS } from '../ledger/tally';
-import { NO_COUNTS, sampleAttempt, sampleRow } from '../testing/sample-rows';
+import { sampleAttempt, sampleRow } from '../testing/sample-rows';
 import { sampleTraffic } from '../testing/sample-traffic';
 import { batchSchema } from './batch';
 import { joinedRow } from './joined-row';

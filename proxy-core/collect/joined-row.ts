@@ -1,6 +1,6 @@
 import { costMicros } from '../contract/cost';
+import { addKnown } from '../contract/counts';
 import type { AttemptRecord, JoinKind, LedgerRow } from '../contract/ledger';
-import { addKnown } from '../protocols/usage';
 import type { Report } from './batch';
 
 export interface Join {

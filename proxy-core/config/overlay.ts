@@ -1,3 +1,4 @@
+import { sha256 } from '../base/sha256';
 import { modelSettingsSchema, type Rule } from '../contract/config';
 import type { KindInfo } from '../contract/kind';
 import { StartError } from '../contract/start';
@@ -6,7 +7,6 @@ import type { Environment } from './environment';
 import { ConfigError } from './errors';
 import { ONLY, type Records, rulesOf } from './records';
 import { checkFallbacks, requireBackend } from './references';
-import { sha256 } from './sealed-key';
 import { backendVariable } from './variables';
 
 const RULE_ID_PREFIX = 'env-';

@@ -1,5 +1,6 @@
-import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { sha256 } from '../base/sha256';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
@@ -15,10 +16,6 @@ export const sealedKeySchema = z.object({
   sha256_6: z.string(),
 });
 export type SealedKey = z.infer<typeof sealedKeySchema>;
-
-export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
 
 export function fingerprintOf(master: Buffer): string {
   return createHmac('sha256', master).update('tandem-dash master key').digest('hex').slice(0, 16);

@@ -1,9 +1,10 @@
+import { sha256 } from '../base/sha256';
 import type { Backend, BackendFields, ConfigSnapshot, ModelSettings, User } from '../contract/config';
 import type { KeyHints } from '../contract/config-api';
 import type { Environment } from './environment';
 import { originOf } from './pasted';
 import { backendOf, type Records, rulesOf, type Stored, settingsOf } from './records';
-import { hintsOf, type SealedKey, sha256, unseal } from './sealed-key';
+import { hintsOf, type SealedKey, unseal } from './sealed-key';
 import type { Startup } from './startup';
 
 /** Lays what lives in memory alone over the records: opened keys, the environment's keys, and flags. */

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { sha256 } from '../base/sha256';
 import { userFieldsSchema } from '../contract/config';
 import { lockedBy, notFound } from './errors';
 import type { Stored } from './records';
-import { sha256 } from './sealed-key';
 import type { ConfigStore, Editor } from './store';
 
 /** The key is returned here once; only its hash is kept. */

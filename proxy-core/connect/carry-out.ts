@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../base/sha256';
 import type { ConnectChange, FileChange } from '../contract/connect';
 import { leavingAlone } from './config-file';
 import { StalePreviewError } from './connect-error';
@@ -11,7 +11,7 @@ const changesFile = ({ file, text, mode }: FilePlan): boolean => text !== file.t
 /** Throws when the files are no longer those that had the fingerprint `shown`. */
 export function preview(plans: FilePlan[], notes: string[], shown: string | undefined): ConnectChange {
   const seen = JSON.stringify(plans.map(({ file }) => [file.path, file.text]));
-  const fingerprint = createHash('sha256').update(seen).digest('hex');
+  const fingerprint = sha256(seen);
   if (shown !== undefined && shown !== fingerprint) {
     throw new StalePreviewError(
       'A file has changed since this change was shown. Nothing was written; review it again.',

@@ -1,5 +1,6 @@
 import { access, constants, lstat, readFile, rm, stat } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { messageOf } from '../base/error-message';
 import { ConnectError } from './connect-error';
 import { sameValue } from './document';
 import type { Format } from './formats/format';
@@ -65,6 +66,6 @@ export async function leavingAlone<T>(path: string, work: () => Promise<T>): Pro
   try {
     return await work();
   } catch (error) {
-    throw new ConnectError(`${path} was left alone: ${error instanceof Error ? error.message : error}`);
+    throw new ConnectError(`${path} was left alone: ${messageOf(error)}`);
   }
 }

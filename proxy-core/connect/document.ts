@@ -2,7 +2,7 @@ import { ConnectError } from './connect-error';
 
 export type Table = Record<string, unknown>;
 /** A key of a table, or the fields that pick one entry of a list. */
-export type Step = string | Record<string, string>;
+type Step = string | Record<string, string>;
 export type Path = readonly Step[];
 
 export const isTable = (value: unknown): value is Table =>

@@ -1,5 +1,4 @@
-export const DATABASES = ['config', 'ledger'] as const;
-export type DatabaseName = (typeof DATABASES)[number];
+export type DatabaseName = 'config' | 'ledger';
 
 /** Why a backup exists. `replaced` is what was there before a restore. */
 export const BACKUP_REASONS = ['weekly', 'manual', 'upgrade', 'replaced'] as const;

@@ -34,7 +34,7 @@ export interface ConnectTarget {
   context_length: number | null;
 }
 
-export interface WrittenConnection {
+interface WrittenConnection {
   model: string;
   origin: string;
   context_length: number | null;

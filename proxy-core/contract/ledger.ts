@@ -48,7 +48,7 @@ export interface AttemptRecord extends TokenCounts {
 export type JoinKind = 'exact' | 'approximate';
 
 /** Null until the engine's plugin has reported the request. */
-export interface PluginColumns {
+interface PluginColumns {
   l2_join: JoinKind | null;
   preemptions: number | null;
   engine_finish: string | null;

@@ -15,7 +15,7 @@ export const NOTE_KINDS = [
 export type NoteKind = (typeof NOTE_KINDS)[number];
 export const NOTE_SCOPES = ['user', 'project', 'session'] as const;
 export type NoteScope = (typeof NOTE_SCOPES)[number];
-export const NOTE_STATES = ['provisional', 'accepted', 'archived'] as const;
+const NOTE_STATES = ['provisional', 'accepted', 'archived'] as const;
 export const NOTE_AUTHORS = ['model', 'writer', 'person'] as const;
 
 export const NOTE_LIMITS = { title: 120, words: 400, perSession: 20, perOwner: 500 };

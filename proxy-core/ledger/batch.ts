@@ -1,9 +1,10 @@
+import { addKnown } from '../contract/counts';
 import type { AttemptRecord, LedgerRow, TokenCounts } from '../contract/ledger';
 import { type Dimension, NONE, type Outcome, outcomeOf, outputTokens } from '../contract/usage';
 import { addSample } from './histogram';
 import { quarterOf } from './spans';
 import { type StoredRow, toStored } from './stored-row';
-import { emptyTally, plus, type Tally } from './tally';
+import { emptyTally, type Tally } from './tally';
 
 export type Slice = Record<Dimension | 'client_id', string> & { outcome: Outcome };
 
@@ -43,10 +44,10 @@ export class Batch {
     this.rows.push(toStored(row));
     const outcome = outcomeOf(row);
     const final = this.tallyFor(row, row, outcome);
-    final.requests = plus(final.requests, 1);
-    if (outcome === 'error') final.errors = plus(final.errors, 1);
-    if (outcome === 'refused') final.refused = plus(final.refused, 1);
-    if (outcome === 'cancelled') final.cancelled = plus(final.cancelled, 1);
+    final.requests = addKnown(final.requests, 1);
+    if (outcome === 'error') final.errors = addKnown(final.errors, 1);
+    if (outcome === 'refused') final.refused = addKnown(final.refused, 1);
+    if (outcome === 'cancelled') final.cancelled = addKnown(final.cancelled, 1);
     addSample(final.ttft_ms, row.ttft_ms);
     addSample(final.decode_tps, row.decode_tps);
     addSample(final.prefill_tps, row.prefill_tps);
@@ -60,8 +61,8 @@ export class Batch {
       if (isUnmeasured(attempt)) unmeasured = tally;
       else if (attempt.prompt_tokens !== null && attempt.cost_micros === null) unpriced = tally;
     }
-    if (unpriced) unpriced.unpriced = plus(unpriced.unpriced, 1);
-    if (unmeasured) unmeasured.unmeasured = plus(unmeasured.unmeasured, 1);
+    if (unpriced) unpriced.unpriced = addKnown(unpriced.unpriced, 1);
+    if (unmeasured) unmeasured.unmeasured = addKnown(unmeasured.unmeasured, 1);
   }
 
   private tallyFor(row: LedgerRow, destination: Destination, outcome: Outcome): Tally {
@@ -85,20 +86,20 @@ export class Batch {
 
 function addAttempt(tally: Tally, attempt: AttemptRecord): void {
   addCounts(tally, attempt);
-  tally.cost_micros = plus(tally.cost_micros, attempt.cost_micros);
-  tally.budget_micros = plus(tally.budget_micros, attempt.budget_micros);
-  if (attempt.outcome === 'failed') tally.failed_attempts = plus(tally.failed_attempts, 1);
+  tally.cost_micros = addKnown(tally.cost_micros, attempt.cost_micros);
+  tally.budget_micros = addKnown(tally.budget_micros, attempt.budget_micros);
+  if (attempt.outcome === 'failed') tally.failed_attempts = addKnown(tally.failed_attempts, 1);
 }
 
 function addCounts(tally: Tally, counts: TokenCounts): void {
-  tally.prompt_tokens = plus(tally.prompt_tokens, counts.prompt_tokens);
-  tally.cached_tokens = plus(tally.cached_tokens, counts.cached_tokens);
-  tally.cache_write_tokens = plus(tally.cache_write_tokens, counts.cache_write_tokens);
-  tally.completion_tokens = plus(tally.completion_tokens, counts.completion_tokens);
-  tally.reasoning_tokens = plus(tally.reasoning_tokens, counts.reasoning_tokens);
-  tally.extra_output_tokens = plus(tally.extra_output_tokens, counts.extra_output_tokens);
-  tally.total_tokens = plus(tally.total_tokens, plus(counts.prompt_tokens, outputTokens(counts)));
-  if (counts.cached_tokens !== null) tally.cacheable_tokens = plus(tally.cacheable_tokens, counts.prompt_tokens);
+  tally.prompt_tokens = addKnown(tally.prompt_tokens, counts.prompt_tokens);
+  tally.cached_tokens = addKnown(tally.cached_tokens, counts.cached_tokens);
+  tally.cache_write_tokens = addKnown(tally.cache_write_tokens, counts.cache_write_tokens);
+  tally.completion_tokens = addKnown(tally.completion_tokens, counts.completion_tokens);
+  tally.reasoning_tokens = addKnown(tally.reasoning_tokens, counts.reasoning_tokens);
+  tally.extra_output_tokens = addKnown(tally.extra_output_tokens, counts.extra_output_tokens);
+  tally.total_tokens = addKnown(tally.total_tokens, addKnown(counts.prompt_tokens, outputTokens(counts)));
+  if (counts.cached_tokens !== null) tally.cacheable_tokens = addKnown(tally.cacheable_tokens, counts.prompt_tokens);
 }
 
 /** The backend did work and left a count out. An attempt that was turned away used nothing, so nothing is missing. */

@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { NO_COUNTS } from '../contract/counts';
 import { StartError } from '../contract/start';
 import { openSqlite } from '../storage/sqlite';
-import { NO_COUNTS, sampleAttempt, sampleRow, seedLedger } from '../testing/sample-rows';
+import { sampleAttempt, sampleRow, seedLedger } from '../testing/sample-rows';
 import { tempFolder } from '../testing/test-proxy';
 import { openLedger } from './ledger';
 import { LeftOverRows } from './left-over';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { NO_COUNTS } from '../contract/counts';
 import { NONE, outcomeOf } from '../contract/usage';
-import { NO_COUNTS, sampleAttempt, sampleRow } from '../testing/sample-rows';
+import { sampleAttempt, sampleRow } from '../testing/sample-rows';
 import { sampleTraffic } from '../testing/sample-traffic';
 import { appendBatch } from './append';
 import { Batch } from './batch';

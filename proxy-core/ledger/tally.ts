@@ -1,3 +1,4 @@
+import { addKnown } from '../contract/counts';
 import type { Totals } from '../contract/usage';
 import { addHistogram, type Histogram, percentilesOf } from './histogram';
 
@@ -26,12 +27,8 @@ export function emptyTally(): Tally {
   };
 }
 
-export function plus(sum: number | null, term: number | null): number | null {
-  return term === null ? sum : (sum ?? 0) + term;
-}
-
 export function addTally(into: Tally, other: Tally): Tally {
-  for (const sum of SUMS) into[sum] = plus(into[sum], other[sum]);
+  for (const sum of SUMS) into[sum] = addKnown(into[sum], other[sum]);
   for (const speed of SPEEDS) addHistogram(into[speed], other[speed]);
   return into;
 }

@@ -1,5 +1,6 @@
 import { getPriority, setPriority } from 'node:os';
 import { type MessagePort, Worker } from 'node:worker_threads';
+import { messageOf } from '../base/error-message';
 import { StartError } from '../contract/start';
 
 export type Settled = { value: unknown } | { error: string; atStart: boolean };
@@ -19,7 +20,7 @@ interface ThreadListener {
 type Methods<Api> = Record<keyof Api, (...parameters: never[]) => unknown>;
 
 export function failed(error: unknown): Settled {
-  return { error: error instanceof Error ? error.message : String(error), atStart: error instanceof StartError };
+  return { error: messageOf(error), atStart: error instanceof StartError };
 }
 
 export function unwrap(settled: Settled): unknown {

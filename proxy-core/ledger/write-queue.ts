@@ -1,3 +1,4 @@
+import { messageOf } from '../base/error-message';
 import { sqliteCode } from '../storage/damage';
 import type { Database } from '../storage/sqlite';
 import { type Job, runJob, WRITES, type Writes } from './operations';
@@ -43,7 +44,7 @@ export class WriteQueue {
       }
       this.trouble = null;
     } catch (error) {
-      this.trouble = error instanceof Error ? error.message : String(error);
+      this.trouble = messageOf(error);
       this.onFault?.(error);
       this.retry = setTimeout(() => this.drain(), RETRY_MS).unref();
     }

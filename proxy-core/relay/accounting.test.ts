@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { costMicros } from '../contract/cost';
+import { NO_COUNTS } from '../contract/counts';
 import { sseEvent } from '../protocols/sse';
-import { NO_COUNTS } from '../protocols/usage';
 import { completion, DONE, delta, finish, toolCall, usageFrame, usageOf } from '../testing/chat-frames';
 import { ASK, ASK_STREAM, CHAT, oneBackend } from '../testing/one-backend';
 

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
+import { sha256 } from '../base/sha256';
 import type { AccessPolicy, ConfigSnapshot, User } from '../contract/config';
 import { clientIdOf } from '../contract/ledger';
 import type { Failure } from '../protocols/failure';
@@ -107,6 +107,6 @@ function credentialOf(headers: IncomingHttpHeaders, users: readonly User[]): Cre
 
 // Only hashes are compared, so the time taken says nothing about a key.
 function lookUp(key: string, users: readonly User[]): Credential {
-  const hash = key && createHash('sha256').update(key).digest('hex');
+  const hash = key && sha256(key);
   return { key, hash, user: hash ? users.find((user) => user.key_sha256 === hash) : undefined };
 }

@@ -1,6 +1,6 @@
+import { addCounts, addKnown, NO_COUNTS } from '../contract/counts';
 import type { AttemptRecord, FinishReason, LedgerRow } from '../contract/ledger';
 import type { Failure } from '../protocols/failure';
-import { addCounts, addKnown, NO_COUNTS } from '../protocols/usage';
 import type { Attempt } from './attempt';
 import type { Exchange } from './exchange';
 import type { Meter } from './meter';

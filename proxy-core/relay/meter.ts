@@ -1,10 +1,10 @@
+import { NO_COUNTS } from '../contract/counts';
 import type { TokenCounts } from '../contract/ledger';
 import type { RunningRequest } from '../contract/live';
 import { answerHead } from '../protocols/endpoints';
 import type { Frame, StopReason } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
 import { asAmount, asCount, asObject, asString } from '../protocols/json';
-import { NO_COUNTS } from '../protocols/usage';
 
 const STATE_OF_OUTPUT = {
   text: 'writing',

@@ -1,6 +1,6 @@
+import { addKnown } from '../contract/counts';
 import type { AttemptRecord, LedgerRow } from '../contract/ledger';
 import { outcomeOf, outputTokens } from '../contract/usage';
-import { addKnown } from '../protocols/usage';
 import type { Router } from '../relay/router';
 
 /** Clients choose model ids, so only this many listed ones get series of their own. */

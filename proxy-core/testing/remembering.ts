@@ -11,8 +11,7 @@ export function block(title: string, body: string, attributes = 'op="add" scope=
 }
 
 /** In frames of seven characters, which split every tag. */
-export const saying = (text: string): Answer =>
-  streamOf((text.match(/.{1,7}/gs) ?? []).map((content) => delta({ content })));
+const saying = (text: string): Answer => streamOf((text.match(/.{1,7}/gs) ?? []).map((content) => delta({ content })));
 
 interface Saying {
   /** The model's. */

@@ -1,18 +1,9 @@
 import { costMicros } from '../contract/cost';
+import { addKnown } from '../contract/counts';
 import type { AttemptRecord, LedgerRow, TokenCounts } from '../contract/ledger';
 import { appendBatch } from '../ledger/append';
 import { Batch } from '../ledger/batch';
 import { openForWriting } from '../ledger/connection';
-import { plus } from '../ledger/tally';
-
-export const NO_COUNTS: TokenCounts = {
-  prompt_tokens: null,
-  cached_tokens: null,
-  cache_write_tokens: null,
-  completion_tokens: null,
-  reasoning_tokens: null,
-  extra_output_tokens: null,
-};
 
 /** A good attempt, unless `fields` say otherwise. Its cost follows from its counts and rates. */
 export function sampleAttempt(fields: Partial<AttemptRecord> = {}): AttemptRecord {
@@ -38,7 +29,7 @@ export function sampleRow(fields: Partial<LedgerRow> = {}): LedgerRow {
   const { attempts = [sampleAttempt()], ts_ms = Date.now() } = fields;
   const last = attempts.at(-1);
   const sum = (key: keyof TokenCounts | 'cost_micros') =>
-    attempts.reduce<number | null>((total, attempt) => plus(total, attempt[key] ?? null), null);
+    attempts.reduce<number | null>((total, attempt) => addKnown(total, attempt[key] ?? null), null);
   const measured = sum('prompt_tokens') !== null;
   const model = last?.backend_model ?? null;
   // biome-ignore format: a line per group of fields

@@ -1,7 +1,8 @@
+import { NO_COUNTS } from '../contract/counts';
 import type { Endpoint } from '../contract/kind';
 import type { AttemptRecord, LedgerRow } from '../contract/ledger';
 import type { Rates } from '../contract/price';
-import { NO_COUNTS, sampleAttempt, sampleRow } from './sample-rows';
+import { sampleAttempt, sampleRow } from './sample-rows';
 
 const HOUR_MS = 3_600_000;
 

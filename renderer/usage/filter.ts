@@ -22,7 +22,7 @@ const ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 /** A range moves on with the clock, even when no request comes. */
 const CLOCK_REFRESH_MS = 60_000;
 
-export type FilterValues = Partial<Record<keyof UsageFilter, string>> & { range: Range };
+type FilterValues = Partial<Record<keyof UsageFilter, string>> & { range: Range };
 
 export interface Filter {
   values: FilterValues;

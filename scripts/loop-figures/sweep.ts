@@ -4,7 +4,7 @@ import type { Trace } from './traces';
 import { wordBaseline } from './word-baseline';
 
 /** From the most eager to the most patient: raising a threshold never brings a verdict forward. */
-export const GRID: Thresholds[] = [800, 1000, 1200, 1500].flatMap((shortest) =>
+const GRID: Thresholds[] = [800, 1000, 1200, 1500].flatMap((shortest) =>
   [0.04, 0.06, 0.08, 0.12].flatMap((share) =>
     [3000, 4000, 6000].flatMap((enough) =>
       [2, 3, 5].flatMap((doubts) =>

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { changeSchema, compareQuerySchema } from '../../contract/conductor';
-import { journalQuerySchema, labelSchema } from '../../contract/journal';
+import { labelSchema } from '../../contract/journal';
+import { journalQuerySchema } from '../../contract/journal-reports';
 import { layaQuestionSchema } from '../../contract/laya';
 import { noteFieldsSchema } from '../../contract/memory';
 import { routeTestSchema } from '../../contract/plan';

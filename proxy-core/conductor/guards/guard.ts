@@ -1,3 +1,4 @@
+import type { Task } from '../../contract/journal';
 import type { FeatureGroup } from '../../contract/switches';
 import type { AnswerEvent, StopReason } from '../../protocols/events';
 import type { JsonObject } from '../../protocols/json';
@@ -56,7 +57,7 @@ export interface Guard {
   id: string;
   title: string;
   /** The journal's code. Several guards may share one. */
-  task: 'D1' | 'D2' | 'A1' | 'E1' | 'C1' | 'C2' | 'C3' | 'C4';
+  task: Task;
   group: Extract<FeatureGroup, 'loops' | 'e1' | 'tools'>;
   /** The most that it may do until it is promoted. */
   ships: 'shadow' | 'on';

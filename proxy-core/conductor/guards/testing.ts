@@ -12,7 +12,7 @@ const SCHEMAS = {
   search: { properties: { terms: { type: 'array', items: string }, exact: { type: 'boolean' }, options: {} } },
   status: {},
 };
-export const TOOLS = Object.entries(SCHEMAS).map(([name, schema]) => ({
+const TOOLS = Object.entries(SCHEMAS).map(([name, schema]) => ({
   type: 'function',
   function: { name, parameters: { type: 'object', ...schema } },
 }));

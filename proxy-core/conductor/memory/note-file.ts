@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
+import { sha256 } from '../../base/sha256';
 import { NOTE_AUTHORS, type Note, type NoteRecord, noteFieldsOf, noteFieldsSchema } from '../../contract/memory';
 import { asString } from '../../protocols/json';
 import type { TextFile } from '../file-set';
@@ -32,7 +32,7 @@ export function readNote({ path, text, updatedMs }: TextFile): Note {
     replaces: asString(fields.replaces),
     archive_reason: asString(fields.archive_reason),
     updated_ms: updatedMs,
-    revision: createHash('sha256').update(text).digest('hex').slice(0, 12),
+    revision: sha256(text).slice(0, 12),
   };
 }
 

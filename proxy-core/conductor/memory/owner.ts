@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../base/sha256';
 import type { User } from '../../contract/config';
 import { asObject, asString } from '../../protocols/json';
 import type { JsonBody } from '../../protocols/json-body';
@@ -32,7 +32,7 @@ export function personOf({ clientKind, headers }: Caller, body: JsonBody): strin
 export function ownerOf(caller: Caller, person: string | undefined): string | undefined {
   if (caller.account === null) return undefined;
   if (!person) return SHARED_CLIENTS.has(caller.clientKind) ? undefined : ownerOfAccount(caller.account);
-  const hash = createHash('sha256').update(person).digest('hex').slice(0, 16);
+  const hash = sha256(person).slice(0, 16);
   return `${ownerOfAccount(caller.account)}@${slugOf(person)}-${hash}`;
 }
 

@@ -1,12 +1,12 @@
 import type { Target } from '../../backends/target';
 import { costMicros, ratesOf } from '../../contract/cost';
+import { addCounts, NO_COUNTS } from '../../contract/counts';
 import { formatTokens, formatUsd, plural } from '../../contract/format';
 import type { ExtraRequest } from '../../contract/journal';
 import type { LedgerRow } from '../../contract/ledger';
 import type { Mode } from '../../contract/switches';
 import { ChatDecoder } from '../../protocols/chat/decode';
 import { parseObject } from '../../protocols/json';
-import { addCounts, NO_COUNTS } from '../../protocols/usage';
 import type { ConductedTurn } from '../conducted-turn';
 import { BlockScanner } from './block-scanner';
 import { comesFromUser } from './provenance';

@@ -1,5 +1,6 @@
 import { parse, patch, TomlFormat } from '@decimalturn/toml-patch';
 import { diffArrays } from 'diff';
+import { messageOf } from '../../base/error-message';
 import { ConnectError } from '../connect-error';
 import type { Format } from './format';
 
@@ -9,7 +10,7 @@ export const toml: Format = {
       return parse(text);
     } catch (error) {
       // The message's middle lines quote the file, which may hold a secret.
-      const lines = String(error instanceof Error ? error.message : error).split('\n');
+      const lines = messageOf(error).split('\n');
       const line = /\((\d+),/.exec(lines[0] ?? '')?.[1];
       throw new ConnectError(`it is not valid TOML (${line ? `line ${line}: ` : ''}${lines.at(-1)})`);
     }

@@ -1,8 +1,9 @@
+import { addKnown, NO_COUNTS } from '../../contract/counts';
 import type { TokenCounts } from '../../contract/ledger';
 import type { AnswerDecoder, AnswerEvent, StopReason } from '../events';
 import { holdsError, readFailure } from '../failure';
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../json';
-import { addKnown, NO_COUNTS, readOpenAiUsage } from '../usage';
+import { readOpenAiUsage } from '../usage';
 
 const STOP_REASONS = new Map<string, StopReason>([
   ['length', 'length'],

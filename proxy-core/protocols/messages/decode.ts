@@ -1,8 +1,8 @@
+import { addCounts, NO_COUNTS } from '../../contract/counts';
 import type { TokenCounts } from '../../contract/ledger';
 import type { AnswerDecoder, AnswerEvent, StopReason } from '../events';
 import { holdsError, readFailure } from '../failure';
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../json';
-import { addCounts, NO_COUNTS } from '../usage';
 
 const STOP_REASONS = new Map<string, StopReason>([
   ['max_tokens', 'length'],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { NO_COUNTS } from '../../contract/counts';
 import { translated } from '../../testing/translated';
-import { NO_COUNTS } from '../usage';
 import { translateMessages } from './translate';
 
 const user = (content) => ({ role: 'user', content });

@@ -1,6 +1,6 @@
+import { addKnown, NO_COUNTS } from '../../contract/counts';
 import type { AnswerEvent, StopReason } from '../events';
 import { newId } from '../ids';
-import { addKnown, NO_COUNTS } from '../usage';
 import type { Toolbox, ToolIdentity } from './toolbox';
 
 /** A run of text or of reasoning, or one call with its arguments as `text`. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../base/sha256';
 import type { JsonObject } from '../json';
 
 /** A tool as the client knows it. `form` is how its calls go back: JSON, free text, or Codex's tool search. */
@@ -36,7 +36,7 @@ export class Toolbox {
     const joined = namespace ? `${namespace}__${name}` : name;
     const holder = this.identities.get(joined);
     if (holder ? holder.name === name && holder.namespace === namespace : CHAT_NAME.test(joined)) return joined;
-    const digest = createHash('sha256').update(`${namespace}\n${name}`).digest('hex');
+    const digest = sha256(`${namespace}\n${name}`);
     return `${joined.replace(/[^\w-]/g, '_').slice(0, 55)}_${digest.slice(0, 8)}`;
   }
 

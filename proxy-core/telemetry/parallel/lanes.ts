@@ -1,10 +1,10 @@
 import { RELAY_ID_HEADER, type RemoteLane } from '../../backends/figures/live-board';
 import { costMicros } from '../../contract/cost';
+import { addKnown } from '../../contract/counts';
 import type { LedgerRow } from '../../contract/ledger';
 import type { Lane } from '../../contract/parallel';
 import { outcomeOf, outputTokens } from '../../contract/usage';
 import { statedSession } from '../../protocols/session';
-import { addKnown } from '../../protocols/usage';
 import type { Attempt } from '../../relay/attempt';
 import type { Exchange } from '../../relay/exchange';
 import { describe } from '../../relay/running';
