@@ -52,8 +52,8 @@ const TOOLS = {
   responses: { type: 'function', name: 'ls', parameters },
 };
 
-export function bodyOf({ number, protocol, backend, stream, fault }: Plan): string {
-  const messages = [{ role: 'user', content: `Request #${number}.` }];
+export function bodyOf({ number, protocol, backend, stream, fault }: Plan, tag: number): string {
+  const messages = [{ role: 'user', content: `Request #${tag}.` }];
   const fields =
     protocol === 'responses' ? { input: messages, max_output_tokens: number } : { messages, max_tokens: number };
   const body = JSON.stringify({ model: `${backend}/m`, stream, tools: [TOOLS[protocol]], ...fields });

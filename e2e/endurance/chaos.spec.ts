@@ -51,6 +51,8 @@ test(`${REQUESTS} requests in chaos: a row each, well-formed answers, and nothin
   const random = seededRandom(SEED);
   const pool = new Pool(app.url, { connections: CLIENTS });
   const underWay = new Map<number, { plan: Plan; leave(): void }>();
+  // A prompt names its request by a tag. Tags come round again, so that what is kept per prompt fills up early.
+  const freeTags = Array.from({ length: 2 * CLIENTS }, (_, tag) => tag);
   const wrong: string[] = [];
   const counts = { answered: 0, failed: 0, left: 0, bad: 0, edits: 0, atEngine: 0 };
   const answeredWell = new Set<number>();
@@ -61,21 +63,24 @@ test(`${REQUESTS} requests in chaos: a row each, well-formed answers, and nothin
     if (!plan) return { status: 410, json: { error: { message: 'Its client has gone.' } } };
     counts.atEngine++;
     void request.closed.then(() => counts.atEngine--);
-    if (plan.fault === 'leaves_before_answer' || (plan.fault === 'leaves_in_answer' && !plan.stream)) leave();
+    const leavesNow = plan.fault === 'leaves_before_answer' || (plan.fault === 'leaves_in_answer' && !plan.stream);
+    const { max_tokens, max_output_tokens } = request.body;
+    if (leavesNow && (max_tokens ?? max_output_tokens) === plan.number) leave();
     return answerTo(request, plan);
   };
 
   async function ask(plan: Plan): Promise<void> {
     const { number, protocol, fault } = plan;
     const leaving = new AbortController();
-    underWay.set(number, { plan, leave: () => leaving.abort() });
+    const tag = freeTags.shift();
+    underWay.set(tag, { plan, leave: () => leaving.abort() });
     try {
-      const headers = { 'content-type': 'application/json', 'x-session-id': `session-${number % 50}` };
+      const headers = { 'content-type': 'application/json', 'x-session-id': `session-${tag}` };
       const answer = await pool.request({
         method: 'POST',
         path: PATHS[protocol],
         headers,
-        body: bodyOf(plan),
+        body: bodyOf(plan, tag),
         signal: leaving.signal,
       });
       const streamed = String(answer.headers['content-type']).startsWith('text/event-stream');
@@ -99,7 +104,8 @@ test(`${REQUESTS} requests in chaos: a row each, well-formed answers, and nothin
       if (leaving.signal.aborted) counts.left++;
       else wrong.push(`${JSON.stringify({ ...plan, number: undefined })}: ${error.message}`);
     } finally {
-      underWay.delete(number);
+      underWay.delete(tag);
+      freeTags.push(tag);
     }
   }
 

@@ -26,7 +26,7 @@ const PATHS = [
   '/v1/conductor/memory/local/notes',
 ];
 /** What depends on the moment or the place of a run. */
-const PASSING = ['health', 'folder', 'file', 'next'];
+const PASSING = ['health', 'folder', 'file', 'next', 'updated_ms'];
 
 async function fill(app: ServedApp, url: string): Promise<void> {
   const budget = { usd: 25, period: 'month' };
