@@ -11,8 +11,12 @@ export interface Target {
   settings: ModelSettings | undefined;
 }
 
+export function targetOn(backend: Backend, model: string): Target {
+  return { backend, kind: kindOf(backend.kind), model, settings: backend.model_settings.get(model) };
+}
+
 /** Undefined when there is no such backend. */
 export function targetOf({ backends }: ConfigSnapshot, backendId: string, model: string): Target | undefined {
   const backend = backends.find(({ id }) => id === backendId);
-  return backend && { backend, kind: kindOf(backend.kind), model, settings: backend.model_settings.get(model) };
+  return backend && targetOn(backend, model);
 }

@@ -5,11 +5,10 @@ import { apiError } from '../admin/errors';
 import { claimDataDir } from '../config/owner';
 import { readStartup } from '../config/startup';
 import { type BackupsView, RESTORE_EFFECTS } from '../contract/backups';
-import type { ApiErrorBody } from '../contract/config-api';
 import { formatDateTime, formatFileSize } from '../contract/format';
 import { StartError, type StartFlags } from '../contract/start';
 import { openStores } from '../recovery/stores';
-import { withApi } from './owner-api';
+import { bodyOf, withApi } from './owner-api';
 import { table } from './table';
 
 export async function backUp(flags: StartFlags): Promise<void> {
@@ -38,14 +37,10 @@ function describe({ data }: BackupsView): string {
 }
 
 function ask(flags: StartFlags, path: string, init?: RequestInit): Promise<BackupsView> {
-  const read = async (response: Response) => {
-    if (!response.ok) throw new StartError(((await response.json()) as ApiErrorBody).error.message);
-    return (await response.json()) as BackupsView;
-  };
-  const alone = async () => read(await answerAlone(flags, path, init));
+  const alone = async () => bodyOf<BackupsView>(await answerAlone(flags, path, init));
   // A database that is named outright need not be the owner's.
   if (flags.configDb ?? flags.usageLedger) return alone();
-  return withApi(flags, async (call) => read(await call(path, init)), alone);
+  return withApi(flags, async (call) => bodyOf<BackupsView>(await call(path, init)), alone);
 }
 
 /** Owns the data folder for the one call, and serves it from the same routes. */

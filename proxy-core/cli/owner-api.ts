@@ -1,5 +1,6 @@
 import { findOwner, type Owner } from '../config/owner';
 import { readStartup } from '../config/startup';
+import type { ApiErrorBody } from '../contract/config-api';
 import { StartError, type StartFlags } from '../contract/start';
 
 export type ApiCall = (path: string, init?: RequestInit) => Promise<Response>;
@@ -21,4 +22,10 @@ export function callOwner({ origin, token }: Owner, path: string, init?: Request
   const headers = new Headers(init?.headers);
   headers.set('authorization', `Bearer ${token}`);
   return fetch(origin + path, { ...init, headers, redirect: 'error' });
+}
+
+/** The body of an answer. A refusal is thrown in the API's own words. */
+export async function bodyOf<Body>(response: Response): Promise<Body> {
+  if (!response.ok) throw new StartError(((await response.json()) as ApiErrorBody).error.message);
+  return (await response.json()) as Body;
 }

@@ -1,5 +1,4 @@
 import { readStartup } from '../config/startup';
-import type { ApiErrorBody } from '../contract/config-api';
 import { formatCount, formatDuration, formatPercent, formatRate } from '../contract/format';
 import { StartError, type StartFlags } from '../contract/start';
 import {
@@ -13,7 +12,7 @@ import { usageFilterSchema } from '../contract/usage-filter';
 import { costGaps, formatTotalCost } from '../contract/usage-format';
 import { openWithoutOwner } from '../ledger/connection';
 import { breakdown, totals } from '../ledger/usage-reads';
-import { type ApiCall, withApi } from './owner-api';
+import { type ApiCall, bodyOf, withApi } from './owner-api';
 import { table } from './table';
 
 export type UsageFlags = StartFlags & UsageFilter & { by: Dimension; json?: boolean };
@@ -50,8 +49,7 @@ function filterOf({ range, from, to, tz, backend, model, user, client }: UsageFl
 async function askOwner(call: ApiCall, filter: UsageFilter): Promise<Report> {
   const get = async <Answer>(route: string) => {
     const response = await call(`/v1/usage/${route}?${new URLSearchParams({ ...filter })}`);
-    if (!response.ok) throw new StartError(((await response.json()) as ApiErrorBody).error.message);
-    return (await response.json()) as Answer;
+    return bodyOf<Answer>(response);
   };
   return { ...(await get<UsageTotals>('totals')), breakdown: await get<UsageBreakdown>('breakdown') };
 }

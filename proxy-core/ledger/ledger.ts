@@ -4,12 +4,12 @@ import { StartError } from '../contract/start';
 import type { LedgerHealth } from '../contract/usage';
 import { BackupFolder } from '../storage/backup-folder';
 import { inspectClosedFile } from '../storage/own-database';
+import { Thread, unwrap } from '../storage/thread';
 import { LeftOverRows } from './left-over';
 import type { ArgumentOf, Reads, Writes } from './operations';
 import { Outbox } from './outbox';
 import { retentionClock } from './retention-clock';
 import { LEDGER_FORMAT } from './schema';
-import { Thread, unwrap } from './thread';
 import type { LedgerWorker, WorkerSetup } from './worker';
 import workerPath from './worker?modulePath';
 

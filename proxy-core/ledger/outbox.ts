@@ -1,6 +1,6 @@
 import type { LedgerRow } from '../contract/ledger';
+import { failed, type Settled } from '../storage/thread';
 import { Batch, type BatchContent } from './batch';
-import { failed, type Settled } from './thread';
 import type { WriteJob } from './write-queue';
 
 /** With the time to commit, this keeps a row's way to the disk under 100 ms. */

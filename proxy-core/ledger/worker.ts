@@ -3,13 +3,13 @@ import { BackupFolder, makeStandalone } from '../storage/backup-folder';
 import { damageIn, sqliteCode } from '../storage/damage';
 import { openOwnDatabase } from '../storage/own-database';
 import { type Database, openSqlite, using } from '../storage/sqlite';
+import { giveWayToRelay, serve } from '../storage/thread';
 import type { BatchContent } from './batch';
 import { carryOver } from './carry-over';
 import { emptyLog, openForReading, openForWriting } from './connection';
 import { type Job, READS, type Reads, runJob } from './operations';
 import { LEDGER_FORMAT } from './schema';
 import { spendSince } from './spend';
-import { giveWayToRelay, serve } from './thread';
 import { type WriteJob, WriteQueue } from './write-queue';
 
 export type WorkerSetup = { role: 'writer'; path: string | null } | { role: 'reader'; path: string };

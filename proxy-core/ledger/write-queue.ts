@@ -1,8 +1,8 @@
 import { messageOf } from '../base/error-message';
 import { sqliteCode } from '../storage/damage';
 import type { Database } from '../storage/sqlite';
+import { failed, type Settled } from '../storage/thread';
 import { type Job, runJob, WRITES, type Writes } from './operations';
-import { failed, type Settled } from './thread';
 
 const RETRY_MS = 200;
 const STORAGE_FAULT = /^SQLITE_(BUSY|LOCKED|FULL|IOERR|READONLY|CANTOPEN|PERM|PROTOCOL|NOMEM|CORRUPT|NOTADB)/;

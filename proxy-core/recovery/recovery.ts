@@ -1,7 +1,7 @@
 import type { Backup, BackupReason, BackupsView, DatabaseName } from '../contract/backups';
-import { Thread } from '../ledger/thread';
 import type { BackupFolder } from '../storage/backup-folder';
 import type { DatabaseFormat } from '../storage/own-database';
+import { Thread } from '../storage/thread';
 import type { BackupWorker } from './worker';
 import workerPath from './worker?modulePath';
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { parentPort } from 'node:worker_threads';
 import type { BackupReason } from '../contract/backups';
-import { giveWayToRelay, serve } from '../ledger/thread';
 import { BackupFolder } from '../storage/backup-folder';
 import { copyToDraft } from '../storage/copy';
 import { assertWhole, damageIn } from '../storage/damage';
 import { type DatabaseFormat, migrate } from '../storage/own-database';
 import { type Database, openSqlite, using } from '../storage/sqlite';
+import { giveWayToRelay, serve } from '../storage/thread';
 
 export type BackupWorker = typeof api;
 

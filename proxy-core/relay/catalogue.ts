@@ -1,5 +1,4 @@
-import { kindOf } from '../backends/kinds';
-import type { Target } from '../backends/target';
+import { type Target, targetOn } from '../backends/target';
 import type { Backend } from '../contract/config';
 import type { DiscoveredModel } from '../contract/fleet';
 
@@ -8,10 +7,6 @@ export interface KnownModel {
   name: string;
   target: Target;
   contextLength: number | null;
-}
-
-export function targetOf(backend: Backend, model: string): Target {
-  return { backend, kind: kindOf(backend.kind), model, settings: backend.model_settings.get(model) };
 }
 
 export const isOffered = ({ backend, settings }: Target): boolean => backend.enabled && settings?.enabled !== false;
@@ -32,7 +27,7 @@ export class Catalogue {
       if (public_id || pool) ids.push(id);
     }
     for (const id of ids) {
-      const target = targetOf(backend, id);
+      const target = targetOn(backend, id);
       const contextLength = target.settings?.context_length ?? lengths.get(id) ?? null;
       this.models.set(id, { name: target.settings?.public_id ?? id, target, contextLength });
     }
@@ -45,6 +40,6 @@ export class Catalogue {
 
   /** A prefix or a rule routes an id even when the backend does not list it. */
   target(id: string): Target {
-    return this.find(id)?.target ?? targetOf(this.backend, id);
+    return this.find(id)?.target ?? targetOn(this.backend, id);
   }
 }

@@ -10,7 +10,7 @@ import { startEngine, startTestProxy, type TestProxyOptions } from './test-proxy
 
 export const PROTOCOLS: readonly Protocol[] = ['chat', 'messages', 'responses'];
 /** Switches under which no question is asked and nothing is added to a turn. */
-export const GUARDS_ONLY: FeatureSwitches = {
+const GUARDS_ONLY: FeatureSwitches = {
   class: 'off',
   effort: 'off',
   packages: 'off',

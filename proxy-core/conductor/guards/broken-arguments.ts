@@ -1,5 +1,4 @@
-import { asArray, type JsonObject, parseObject } from '../../protocols/json';
-import { parseJson } from './calls/parse-json';
+import { asArray, type JsonObject, parseJson, parseObject } from '../../protocols/json';
 import { type Objection, regenerate } from './calls/regenerate';
 import { endsEarly, repairJson } from './calls/repair-json';
 import { propertiesOf } from './calls/schema';

@@ -1,4 +1,4 @@
-import { parseJson } from './parse-json';
+import { parseJson } from '../../../protocols/json';
 
 const PYTHON_WORDS = new Map([
   ['True', 'true'],

@@ -1,6 +1,5 @@
-import { asString, parseObject } from '../../../protocols/json';
+import { asString, parseJson, parseObject } from '../../../protocols/json';
 import type { Call, TurnFacts } from '../guard';
-import { parseJson } from './parse-json';
 import { repairJson } from './repair-json';
 import { propertiesOf, schemaErrors, takesString } from './schema';
 import { Mismatch, type Reading, type TextCursor } from './text-cursor';
