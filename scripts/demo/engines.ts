@@ -9,7 +9,7 @@ const BACKENDS = [
   { id: 'cloud', kind: 'openai', model: 'demo-large', tokenMs: 18, price: '3,0.3,15' },
 ];
 const WORDS = 'No model wrote this answer: the demo plays it, one word for each token.'.split(' ');
-const ONE_FAILURE_IN = 30;
+const ONE_FAILURE_IN = 100;
 
 export const MODELS = BACKENDS.map(({ id, model }) => `${id}/${model}`);
 
