@@ -62,6 +62,16 @@ export function runtimeNote(text: string): string {
   return `<runtime-note>\n${preamble}\n${text}\n</runtime-note>`;
 }
 
+const CONSTRAINTS = [
+  ...['structured_outputs', 'guided_json', 'guided_choice', 'guided_regex', 'guided_grammar'],
+  ...['json_schema', 'grammar', 'regex', 'ebnf', 'format'],
+];
+
+/** Whether a program will parse the answer. */
+export function wantsJson(request: JsonObject): boolean {
+  return (asObject(request.response_format).type ?? 'text') !== 'text' || CONSTRAINTS.some((field) => request[field]);
+}
+
 /** A cut may fall inside a surrogate pair, and strict JSON parsers refuse half of one. */
 export const wholeCharacters = (text: string): string => text.replace(/\p{Surrogate}/gu, '');
 

@@ -118,7 +118,8 @@ export class TurnConductor implements Conductor {
     const request = this.enabled && parseObject(turn.body.toString());
     if (!request || (request.n ?? 1) !== 1) return;
     const facts = readTurnFacts(request);
-    if (facts.messages.length === 0) return;
+    // Edits find a message by its index, which an item that is no message would shift.
+    if (facts.messages.length === 0 || facts.messages.length !== asArray(request.messages).length) return;
 
     const { monitor, profiles, settings } = this.documents;
     const client = clientOf(turn.clientKind, facts);

@@ -5,9 +5,12 @@ export function thinkingOff({ kind, model }: Target, hasTools: boolean): JsonObj
   return kind.dialect.effortFields({ effort: 'off', model, hasTools });
 }
 
-/** Some models can only be turned down, and spend output tokens on thinking all the same. */
-export const stillThinks = ({ reasoning_effort }: JsonObject): boolean =>
-  reasoning_effort !== undefined && reasoning_effort !== 'none';
+/** Open models whose chat templates have no switch. */
+const ALWAYS_THINKS = /gpt-oss|deepseek-r1|qwq|magistral|minimax-m2|thinking|reasoning/i;
+
+/** Some models can at most be turned down, and spend output tokens on thinking all the same. */
+export const stillThinks = (model: string, { reasoning_effort }: JsonObject): boolean =>
+  ALWAYS_THINKS.test(model) || (reasoning_effort !== undefined && reasoning_effort !== 'none');
 
 /** Whether a request holds any of the fields that switch thinking `off`. */
 export function holdsSwitch(request: unknown, off: unknown): boolean {

@@ -1,7 +1,7 @@
 import { plural } from '../../contract/format';
 import type { Mode } from '../../contract/switches';
 import type { Frame } from '../../protocols/events';
-import { asObject } from '../../protocols/json';
+import { wantsJson } from '../chat-request';
 import type { ConductedTurn } from '../conducted-turn';
 import type { FrameListener, Sent, Turn } from '../port';
 import type { NoteChange } from './apply-block';
@@ -36,9 +36,8 @@ export class Remembering {
   private recalled: MemoryRow | undefined;
 
   constructor(private readonly setup: RememberingSetup) {
-    const { type = 'text' } = asObject(setup.conducted.request.response_format);
     this.shows = setup.mode === 'on';
-    this.writes = !setup.readOnly && type === 'text';
+    this.writes = !setup.readOnly && !wantsJson(setup.conducted.request);
   }
 
   /** What goes into the note on a new user message. `live` are the notes that the conversation holds already. */

@@ -48,7 +48,7 @@ export function choiceRequest(target: Target, question: ChoiceQuestion, { bare =
       { role: 'user', content: headAndTail(question.text, MOST_CHARACTERS) },
     ],
     stream: false,
-    [kind.dialect.maxTokensField]: ANSWER_TOKENS[stillThinks(off) ? 'afterThinking' : form],
+    [kind.dialect.maxTokensField]: ANSWER_TOKENS[stillThinks(model, off) ? 'afterThinking' : form],
     ...(!bare && Object.fromEntries(Object.entries(wished).filter(([field]) => !refused.includes(field)))),
   };
 }

@@ -1,13 +1,11 @@
 import type { PlanDecision } from '../../contract/journal';
 import { FEATURE_GROUPS, type FeatureGroup } from '../../contract/switches';
 import { asObject, type JsonObject, parseObject } from '../../protocols/json';
-import { type MessageEdit, noting, withEdits } from '../chat-request';
+import { type MessageEdit, noting, wantsJson, withEdits } from '../chat-request';
 import type { ConductedTurn } from '../conducted-turn';
 import type { RowFields } from '../turn-journal';
 import type { Note } from './session-plans';
 import { withoutStatusLines } from './status-words';
-
-const CONSTRAINTS = ['structured_outputs', 'guided_json', 'json_schema', 'grammar', 'regex', 'ebnf', 'format'];
 
 /** The changes to one request, as the groups decide on them. A group in shadow decides too, and changes nothing. */
 export class Draft {
@@ -44,10 +42,8 @@ export class Draft {
     return this.asSent;
   }
 
-  /** Whether a program will parse the answer. */
   get wantsJson(): boolean {
-    const { request } = this.conducted;
-    return (asObject(request.response_format).type ?? 'text') !== 'text' || CONSTRAINTS.some((field) => request[field]);
+    return wantsJson(this.conducted.request);
   }
 
   acts(group: FeatureGroup): boolean {

@@ -1,6 +1,10 @@
 import type { Target } from '../../backends/target';
 import type { EffortLevel } from '../../contract/plan';
-import { asObject, type JsonObject } from '../../protocols/json';
+import { asObject, isObject, type JsonObject } from '../../protocols/json';
+import { readTurnFacts } from '../guards/turn-facts';
+
+/** Thinking counts against a request's cap. Under this one, it could leave nothing for the answer. */
+const ROOM_TO_THINK = 4096;
 
 /** Whether the request, in whichever protocol, says how much the model should think. */
 export function setsEffort(request: JsonObject): boolean {
@@ -31,12 +35,16 @@ export function hasThinkingBudget({ thinking, reasoning, chat_template_kwargs, .
   return budgets.some((budget) => typeof budget === 'number');
 }
 
-/** The fields that ask for a level, or none where the rest of the request would then be refused. */
+/** The fields that ask for a level, or none where they would spoil this request or a later one. */
 export function effortFields({ kind, model }: Target, effort: EffortLevel, request: JsonObject): JsonObject {
-  const forcesTool = request.tool_choice === 'required' || typeof request.tool_choice === 'object';
+  const { tools, outputLimit } = readTurnFacts(request);
+  const forcesTool = request.tool_choice === 'required' || isObject(request.tool_choice);
   // A model that is not thinking takes a temperature, and the same one refuses it once it is.
   const clashes = kind.dialect.refusedFields(model).some((field) => request[field] !== undefined);
-  if (effort !== 'off' && (forcesTool || clashes)) return {};
+  const cramped = outputLimit !== null && outputLimit < ROOM_TO_THINK;
+  if (effort !== 'off' && (forcesTool || clashes || cramped)) return {};
+  // A call made without thinking has no reasoning to send back, and every later turn that thinks is refused for it.
+  if (effort === 'off' && kind.dialect.requiresReasoning && tools.size > 0) return {};
   return kind.dialect.effortFields({ effort, model, hasTools: request.tools !== undefined });
 }
 

@@ -13,6 +13,9 @@ const FAILURE_KEPT_MS = 10_000;
 /** A model that keeps failing its questions would make every message wait for nothing. */
 const REST = { afterFailures: 6, ms: 60_000 };
 
+/** A refusal may have been about one message, so the usual fields get another try. */
+const BARE_MS = 3_600_000;
+
 export interface Asking {
   target: Target;
   ask: Ask;
@@ -29,7 +32,7 @@ interface Habits {
   failures: number;
   restsUntil: number;
   /** It refused the kind's usual fields. */
-  bare: boolean;
+  bareUntil: number;
 }
 
 /** Asks closed questions, each once per text and model. Never rejects. */
@@ -43,7 +46,7 @@ export class Questioner {
     const known = this.replies.get(key);
     if (known) return { ...(await known), request: undefined, ms: 0, cached: true };
 
-    const habits = this.models.get(model) ?? { failures: 0, restsUntil: 0, bare: false };
+    const habits = this.models.get(model) ?? { failures: 0, restsUntil: 0, bareUntil: 0 };
     this.models.set(model, habits);
     if (habits.restsUntil > performance.now()) return { choice: null, confidence: null, ms: 0, error: 'resting' };
 
@@ -55,7 +58,8 @@ export class Questioner {
       return { ...reply, error: reply.error && 'client_left' };
     }
     if (reply.error) this.replies.set(key, Promise.resolve(reply), { ttl: FAILURE_KEPT_MS });
-    habits.failures = reply.error === 'timeout' || reply.error === 'nonsense' ? habits.failures + 1 : 0;
+    if (!reply.error) habits.failures = 0;
+    else if (reply.error === 'timeout' || reply.error === 'nonsense') habits.failures += 1;
     if (habits.failures >= REST.afterFailures) habits.restsUntil = performance.now() + REST.ms;
     return reply;
   }
@@ -70,13 +74,16 @@ export class Questioner {
     const deadline = setTimeout(giveUp, deadlineMs);
     if (left?.aborted) giveUp();
     left?.addEventListener('abort', giveUp);
-    const { row, text } = await ask('harness', choiceRequest(target, question, habits), stop.signal);
+    const bare = habits.bareUntil > performance.now();
+    const { row, text } = await ask('harness', choiceRequest(target, question, { bare }), stop.signal);
     clearTimeout(deadline);
     left?.removeEventListener('abort', giveUp);
 
-    habits.bare ||= REFUSED.has(row.upstream_status ?? 0);
     const about = { ms: Math.round(row.total_ms), request: extraRequestOf(row.attempts[0]) };
     const read = row.error_type ? undefined : readChoice(text, Object.keys(question.choices));
+    if (!bare && REFUSED.has(row.upstream_status ?? 0)) habits.bareUntil = performance.now() + BARE_MS;
+    // Without its switch, a thinking model uses up the answer's few tokens.
+    if (bare && !read && row.finish_reason === 'length') habits.bareUntil = 0;
     if (read) return { ...about, choice: read.choice, confidence: read.confidence };
     return {
       ...about,

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Shape } from '../../contract/plan';
 import type { JsonObject } from '../../protocols/json';
 import { messageText } from '../guards/turn-facts';
+import { userWords } from './user-words';
 
 /** How far into a text a phrase may stand, when the request is not from the shape's own client. */
 const OPENING = 300;
@@ -23,8 +24,9 @@ export function shapeOf(request: Appearance, shapes: readonly Shape[]): Shape | 
   const last = messages.findLast(({ role }) => role !== 'system' && role !== 'developer');
   const texts = {
     system: first?.role === 'system' || first?.role === 'developer' ? messageText(first) : '',
-    last_message: last?.role === 'user' ? messageText(last) : '',
+    last_message: last?.role === 'user' ? userWords(last) : '',
   };
+  const answered = messages.some(({ role }) => role === 'assistant');
   return shapes.find(({ place, phrase, header, tools, ...shape }) => {
     const own = shape.client === client;
     if (offersTools && !tools) return false;
@@ -33,6 +35,9 @@ export function shapeOf(request: Appearance, shapes: readonly Shape[]): Shape | 
         .replaceAll(' ', '')
         .includes(phrase.replaceAll(' ', ''));
     if (place === 'lone_message') return own && messages.length === 1 && texts.last_message.length >= LONE_MESSAGE;
+    // A person may write such a phrase too. A compaction follows a conversation, and comes with its client's tools.
+    const endsConversation = answered && (own || offersTools === tools);
+    if (shape.kind === 'compaction' && place === 'last_message' && !endsConversation) return false;
     // An agent's own system prompt holds the user's instruction files, which may mention anything.
     const anywhere = own && !(place === 'system' && offersTools);
     return plain(anywhere ? texts[place] : texts[place].slice(0, OPENING + phrase.length)).includes(plain(phrase));

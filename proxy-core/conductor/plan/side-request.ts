@@ -18,7 +18,8 @@ export function planSide(draft: Draft, shape: Shape): void {
   // Thinking counts against the cap, and would use it up.
   if (shape.cap === null || keepsThinking) return;
 
-  const cap = shape.json || draft.wantsJson || stillThinks(off) ? Math.max(shape.cap, JSON_CAP) : shape.cap;
+  const needsRoom = shape.json || draft.wantsJson || stillThinks(turn.target.model, off);
+  const cap = needsRoom ? Math.max(shape.cap, JSON_CAP) : shape.cap;
   if (
     (facts.outputLimit ?? Number.POSITIVE_INFINITY) <= cap ||
     !draft.decide('side', `capped the answer at ${cap} tokens`)
