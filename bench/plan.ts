@@ -68,7 +68,7 @@ export async function run(): Promise<void> {
   );
   const folder = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
   const config = {
-    snapshot: { backends: [backend], users: [] } as unknown as ConfigSnapshot,
+    snapshot: { backends: [backend], users: [], access: { admin_token: null } } as unknown as ConfigSnapshot,
     subscribe: () => () => {},
   };
   const conductor = module.openConductor({
