@@ -3,9 +3,9 @@ import type { Services } from './admin/services';
 import { claimDataDir } from './config/owner';
 import { readStartup } from './config/startup';
 import type { CoreStatus } from './contract/live';
-import { type Keychain, StartError, type StartFlags } from './contract/start';
+import { type Keychain, type OnClose, StartError, type StartFlags } from './contract/start';
 import { VERSION } from './contract/version';
-import { type OnClose, openServices } from './open-services';
+import { openServices } from './open-services';
 import { frontDoor } from './relay/front-door';
 import { Listener } from './relay/listener';
 

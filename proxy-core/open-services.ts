@@ -9,7 +9,7 @@ import { openConductor } from './conductor/conductor';
 import type { Startup } from './config/startup';
 import type { LedgerRow, LedgerSink } from './contract/ledger';
 import { listPriceOf, type PriceList } from './contract/price';
-import type { Keychain } from './contract/start';
+import type { Keychain, OnClose } from './contract/start';
 import { journalSink } from './ledger/journal-sink';
 import { openStores } from './recovery/stores';
 import { Budgets } from './relay/budgets';
@@ -20,9 +20,6 @@ import { RunningRequests } from './relay/running';
 import { Sender } from './relay/sender';
 import { Observer } from './telemetry/observer';
 import { openTelemetry } from './telemetry/telemetry';
-
-/** Takes what must be done to close something; the steps run in reverse order. */
-export type OnClose = (step: () => unknown) => void;
 
 /** Opens the stores and builds the pipeline on them. */
 export async function openServices(

@@ -24,6 +24,9 @@ export interface Keychain {
   write?(key: string): Promise<void>;
 }
 
+/** Takes what must be done to close something; the steps run in reverse order. */
+export type OnClose = (step: () => unknown) => void;
+
 /** A start that the user can mend: the message names the cause, and no stack is shown. */
 export class StartError extends Error {}
 

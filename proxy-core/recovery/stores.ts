@@ -4,10 +4,9 @@ import type { Startup } from '../config/startup';
 import { openConfigStore } from '../config/store';
 import { DATABASE_LABELS, type Damage, type DatabaseName } from '../contract/backups';
 import type { Topic } from '../contract/live';
-import type { Keychain } from '../contract/start';
+import type { Keychain, OnClose } from '../contract/start';
 import { openLedger } from '../ledger/ledger';
 import { LEDGER_FORMAT } from '../ledger/schema';
-import type { OnClose } from '../open-services';
 import { BackupFolder } from '../storage/backup-folder';
 import { type KeptDatabase, Recovery } from './recovery';
 
