@@ -21,7 +21,8 @@ test(`a ledger of ${MEGABYTES} MB is backed up while the relay works, and a quit
   await app.chat('box/m');
   const folder = join(app.dataDir, 'dash-backup');
   const copying = () => existsSync(join(folder, 'ledger.db.draft'));
-  const backups = () => readdirSync(folder).filter((name) => name.startsWith('ledger'));
+  // A long run also sees the weekly backup begin.
+  const backups = () => readdirSync(folder).filter((name) => /^ledger.*manual/.test(name));
 
   const startedAt = performance.now();
   const backedUp = app.api('POST', '/v1/backups');
@@ -46,5 +47,5 @@ test(`a ledger of ${MEGABYTES} MB is backed up while the relay works, and a quit
   await poll(copying).toBe(true);
   await app.stop();
   await givenUp;
-  expect(backups()).toEqual(made);
+  expect([backups(), copying()]).toEqual([made, false]);
 });
