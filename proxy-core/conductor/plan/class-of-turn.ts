@@ -13,6 +13,7 @@ import type { SessionPlan } from './session-plans';
 
 /** Nobody waits for these answers, so they can take their time. */
 const SHADOW_DEADLINE_MS = 8000;
+const NO_FIRST_STAGE = { decides: false, run: async () => undefined };
 
 export interface Situation {
   /** Empty in a tool turn. */
@@ -51,7 +52,8 @@ export async function classOfTurn(
   if (!words) return skip('tool_turn');
   if (plan.compacted_ms) return skip('after_compaction');
 
-  const target = roleTarget(kit.documents.roles.current.value.classifier, kit.config.snapshot) ?? turn.target;
+  const roles = kit.documents.roles.current.value;
+  const target = roleTarget(roles.classifier, kit.config.snapshot) ?? turn.target;
   const waits = draft.acts('class');
   const guides = draft.runs('packages') && !draft.wantsJson;
   if (!guides && !effortDependsOnClass(draft, settings)) return skip('pointless');
@@ -62,7 +64,11 @@ export async function classOfTurn(
   const skillActs = settings.skills === 'on' || (promoted && settings.skills !== 'off');
   // On one slot, a question that is asked only to be journaled would still make the turn queue.
   const queues = target.backend.id === turn.target.backend.id && Number.isFinite(target.kind.questions.evictable);
-  const withSkills = skillActs || (settings.skills === 'shadow' && !queues && !lacksRoom(draft, target));
+  const decider = roles.first_stage.mode === 'off' ? undefined : roleTarget(roles.decider, kit.config.snapshot);
+  const deciderEvicts = decider !== undefined && wouldEvict(draft, decider, settings);
+  // A model that is asked as the first stage gets one of the message's three questions.
+  const spare = !decider && !queues && !lacksRoom(draft, target);
+  const withSkills = skillActs || (settings.skills === 'shadow' && spare);
   const candidates = { words, abilities: abilitiesOf(facts.tools), live, withSkills };
 
   return route(kit.questioner, {
@@ -76,7 +82,7 @@ export async function classOfTurn(
     settled: skip('off').settled,
     defaultClass: switches.preferences.default_class,
     skillActs,
-    firstStage: firstStageOf(kit, turn.ask, words),
+    firstStage: deciderEvicts ? NO_FIRST_STAGE : firstStageOf(kit, turn.ask, words),
     onAsked(stage, reply) {
       const picks = stage.question === 'package' || (stage.question === 'skill' && skillActs);
       const acts = waits && (picks ? draft.acts('packages') : stage.question !== 'skill');

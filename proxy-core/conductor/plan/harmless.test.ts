@@ -79,3 +79,21 @@ test('big integers keep their digits beside a note and a switch, in every protoc
     expect(sent, protocol).toMatch(/<runtime-note>.*9223372036854775807.*"enable_thinking":false/s);
   }
 });
+
+test('a model as the first stage counts among the three questions, and spares a one-slot cache', async () => {
+  const { engine, proxy, ask } = await startPlanned({ backends: { box: {}, slot: { kind: 'ollama' } } });
+  const value = {
+    classifier: 'backend:box/tiny',
+    decider: 'backend:slot/judge',
+    first_stage: { mode: 'on', timeout_ms: 5000 },
+  };
+  expect((await proxy.api('PUT', '/v1/conductor/documents/roles', { value, note: 'Test' })).status).toBe(200);
+  const modelsFor = async (...messages) => {
+    engine.requests.length = 0;
+    await ask('chat', { backend: 'slot', body: { messages } });
+    return engine.requests.map(({ body }) => body.model).sort();
+  };
+  const first = user('The SQL migration crashes');
+  expect(await modelsFor(first)).toEqual(['judge', 'm', 'tiny', 'tiny']);
+  expect(await modelsFor(first, { role: 'assistant', content: 'Done.' }, user('Again'))).toEqual(['m', 'tiny', 'tiny']);
+});
