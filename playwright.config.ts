@@ -23,6 +23,8 @@ export default defineConfig({
   outputDir: join('test-results', basename(process.env.BUILD_DIR ?? 'out')),
   reporter: 'list',
   forbidOnly: Boolean(process.env.CI),
+  // A shared machine can stall a real browser or agent. A test that needed its retry is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   projects: [

@@ -1,8 +1,10 @@
+import { availableParallelism } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'rolldown';
 import { defineConfig, type Plugin } from 'vitest/config';
 
 const SUFFIX = '?modulePath';
+const MOCKING = ['proxy-core/admin/{app,openapi}.test.ts'];
 
 /** electron-vite turns `file?modulePath` into the path of a bundled worker. This does the same for tests. */
 function workerBundles(): Plugin {
@@ -28,9 +30,22 @@ function workerBundles(): Plugin {
 export default defineConfig({
   plugins: [workerBundles()],
   test: {
-    include: ['{proxy-core,main,renderer}/**/*.test.ts'],
-    execArgv: ['--expose-gc'],
+    // Tests wait on sockets and threads as much as they compute.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 30_000,
     hookTimeout: 30_000,
+    projects: [
+      // Loading the core anew for each file would take longer than the tests themselves.
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          include: ['{proxy-core,main,renderer}/**/*.test.ts'],
+          exclude: MOCKING,
+          isolate: false,
+        },
+      },
+      { extends: true, test: { name: 'mocking', include: MOCKING } },
+    ],
   },
 });

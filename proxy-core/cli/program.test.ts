@@ -47,7 +47,7 @@ test('check makes no data folder, and names a database that is not ours by its o
   const folder = tempFolder();
   expect(await run(join(folder, 'new'), 'check')).toContain('The set-up is valid.');
   expect(readdirSync(folder)).toEqual([]);
-  writeFileSync(join(folder, 'config.db'), 'something else');
+  openSqlite(join(folder, 'config.db')).exec('CREATE TABLE theirs (id)').close();
   await expect(run(folder, 'check')).rejects.toThrow(`${join(folder, 'config.db')} is not the config database`);
 });
 
