@@ -32,6 +32,7 @@ export default defineConfig({
   test: {
     // Tests wait on sockets and threads as much as they compute.
     maxWorkers: availableParallelism() + 1,
+    execArgv: ['--expose-gc'],
     testTimeout: 30_000,
     hookTimeout: 30_000,
     projects: [

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { findOwner } from '../config/owner';
+import { openSqlite } from '../storage/sqlite';
 import { startEngine, startTestProxy, tempFolder } from '../testing/test-proxy';
 import { buildProgram } from './program';
 
