@@ -33,7 +33,7 @@ const FRAMES = 100;
 const FRAME_GAP_MS = 20;
 
 /** Contenders take short turns, so that a change in the machine's load falls on all alike. */
-export async function inTurns<Result>(
+async function inTurns<Result>(
   contenders: readonly Contender[],
   rounds: number,
   measure: (contender: Contender) => Promise<Result>,

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -26,17 +26,15 @@ const FILTERS = {
   'nearly all': 'outcome=ok',
 };
 
-/** `--rows=10000000` takes another size than a million. */
+/** `--rows=10000000` takes another size than a million. `--ledger=FILE` keeps the file, to use it again. */
 export async function run(): Promise<void> {
   const count = Number(/--rows=(\d+)/.exec(process.argv.join(' '))?.[1] ?? 1e6);
   const folder = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
-  const path = join(folder, 'ledger.db');
+  const path = /--ledger=(\S+)/.exec(process.argv.join(' '))?.[1] ?? join(folder, 'ledger.db');
   const servers: Served[] = [];
   try {
-    const seeding = await timed(() => seedLedger(path, sampleTraffic({ count, days: 365 })));
-    console.log(
-      `${count} rows over a year: ${Math.round(statSync(path).size / 1e6)} MB, made in ${Math.round(seeding / 1000)} s`,
-    );
+    if (!existsSync(path)) await seedLedger(path, sampleTraffic({ count, days: 365 }));
+    console.log(`${count} rows over a year: ${Math.round(statSync(path).size / 1e6)} MB`);
 
     const engine = await startEngine();
     servers.push(engine);

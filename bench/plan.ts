@@ -8,14 +8,12 @@ import type { Turn } from '../proxy-core/conductor/port';
 import { backendFieldsSchema, type ConfigSnapshot } from '../proxy-core/contract/config';
 import type { AttemptRecord, LedgerRow } from '../proxy-core/contract/ledger';
 import { completion } from '../proxy-core/testing/chat-frames';
+import { median, rounded } from './load';
 
 const TURNS = 100;
 const USER_MESSAGE_EVERY = 20;
 const SESSIONS = [1, 100, 2000];
 const ROUNDS = 300;
-
-const median = (values: number[]): number => [...values].sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-const rounded = (value: number): number => Number(value.toFixed(2));
 
 const fields = backendFieldsSchema.parse({ id: 'box', kind: 'vllm', url: '', harness: 'on' });
 const backend = { ...fields, key: null, key_locked: false, model_settings: new Map() };

@@ -14,7 +14,7 @@ export interface Served {
 }
 
 /** Starts a Node program with no environment but `env`, and waits for the loopback address that it prints. */
-export async function serve(args: string[], env: NodeJS.ProcessEnv = {}): Promise<Served> {
+async function serve(args: string[], env: NodeJS.ProcessEnv = {}): Promise<Served> {
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
   process.once('exit', () => child.kill());
   const origin = await new Promise<string>((found, failed) => {

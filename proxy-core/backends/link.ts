@@ -13,6 +13,7 @@ export interface Link {
   base: URL;
   origin: string;
   headers: Record<string, string>;
+  postHeaders: Record<string, string>;
   timeouts: TimeoutSeconds;
   /** Where each route that may be called as sent is found. */
   paths: Partial<Record<Endpoint, string>>;
@@ -44,11 +45,17 @@ function newLink(backend: Reachable): Link {
     const trusted = protocols === 'native' || !kind.doubtfulRoutes.includes(endpoint);
     if (route && trusted) paths[endpoint] = pathOf(base, route);
   }
+  const headers = {
+    'user-agent': `tandem-dash/${VERSION}`,
+    'accept-encoding': 'identity',
+    ...kind.headers(backend.key),
+  };
   return {
     kind,
     base,
     origin: base.origin,
-    headers: { 'user-agent': `tandem-dash/${VERSION}`, 'accept-encoding': 'identity', ...kind.headers(backend.key) },
+    headers,
+    postHeaders: { 'content-type': 'application/json', ...headers },
     timeouts: {
       connect: backend.timeout_connect ?? kind.timeouts.connect,
       first_byte: backend.timeout_first_byte ?? kind.timeouts.first_byte,

@@ -15,8 +15,8 @@ export function readPage(
 ): Promise<PageResult> {
   return new Promise((resolve) => {
     const { origin } = link;
-    const body = post && Buffer.from(JSON.stringify(post.json));
-    const headers = post ? { ...link.headers, 'content-type': 'application/json' } : link.headers;
+    const body = post && [Buffer.from(JSON.stringify(post.json))];
+    const headers = post ? link.postHeaders : link.headers;
     const chunks: Buffer[] = [];
     let size = 0;
     let head = { status: 0, location: undefined as string | undefined };

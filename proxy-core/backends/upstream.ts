@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable } from 'node:stream';
 import { createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
-import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import { type Dispatcher, Pool, ProxyAgent } from 'undici';
 import type { TimeoutSeconds } from '../contract/kind';
 import type { NetworkSettings } from '../contract/start';
 import { closedEarly, couldNotConnect, type NetworkFailure, timedOut } from './network-failure';
@@ -11,7 +12,8 @@ export interface UpstreamRequest {
   path: string;
   method: 'GET' | 'POST';
   headers: Record<string, string>;
-  body?: Buffer;
+  /** In parts, so that a large body is never copied just to change a few bytes. */
+  body?: readonly Buffer[];
   timeouts: TimeoutSeconds;
 }
 
@@ -31,6 +33,18 @@ interface Way {
 /** Past the longest connect timeout that can be set: it merely frees the socket of a call that has given up. */
 const ABANDON_CONNECT_MS = 125_000;
 
+/** Up to this size, copying the parts together costs less than a write for each. */
+const JOIN_UP_TO_BYTES = 64 * 1024;
+
+export const sizeOf = (parts: readonly Buffer[]): number => parts.reduce((sum, part) => sum + part.length, 0);
+
+function payloadOf({ headers, body }: UpstreamRequest): Pick<Dispatcher.DispatchOptions, 'headers' | 'body'> {
+  const size = body ? sizeOf(body) : 0;
+  if (size <= JOIN_UP_TO_BYTES) return { headers, body: body && Buffer.concat(body, size) };
+  // undici documents any iterable as a body, though its types name only streams.
+  return { headers: { ...headers, 'content-length': String(size) }, body: body as unknown as Readable };
+}
+
 /** Connections to backends. Redirects are never followed, so a key goes only to the origin that it was saved for. */
 export class Upstream {
   private readonly ways = new Map<string, Way>();
@@ -40,7 +54,8 @@ export class Upstream {
 
   /** The listener is never called before this returns. */
   call(request: UpstreamRequest, listener: UpstreamListener): UpstreamCall {
-    const { origin, path, method, headers, body } = request;
+    const { origin, path, method } = request;
+    const { headers, body } = payloadOf(request);
     const { dispatcher, proxy } = this.ways.get(origin) ?? this.openWay(origin);
     const call = new UpstreamCall(request, listener, proxy);
     // Only a call's own timers end a request.
@@ -69,7 +84,7 @@ export class Upstream {
     };
     const dispatcher = proxy
       ? new ProxyAgent({ uri: proxy.href, proxyTls: connect, requestTls: connect, proxyTunnel: false })
-      : new Agent({ connect });
+      : new Pool(origin, { connect });
     const way = { dispatcher, proxy };
     this.ways.set(origin, way);
     return way;

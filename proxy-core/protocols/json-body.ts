@@ -1,7 +1,7 @@
 import { type Member, scanMembers } from './json-scan';
 
 /** Engines written in Go match keys in any letter case, where even `ſ` is an `s`. */
-const folded = (key: string): string => key.toUpperCase().toLowerCase();
+const folded = (key: string): string => (/^[a-z_]*$/.test(key) ? key : key.toUpperCase().toLowerCase());
 
 /** A JSON object kept as its bytes. Top-level members can be read and replaced; all else stays as it was sent. */
 export class JsonBody {
@@ -17,13 +17,13 @@ export class JsonBody {
 
   /** A member's JSON text. Of repeated keys the last counts, as in `JSON.parse`. */
   raw(key: string): Buffer | undefined {
-    const member = this.members.findLast((candidate) => candidate.key === key);
+    const member = this.member(key);
     return member && this.bytes.subarray(member.start, member.end);
   }
 
   value(key: string): unknown {
-    const raw = this.raw(key);
-    return raw && JSON.parse(raw.toString());
+    const member = this.member(key);
+    return member && JSON.parse(this.bytes.toString('utf8', member.start, member.end));
   }
 
   /** Of these lower-case keys, the first that is repeated or spelt otherwise, so that parsers disagree on its value. */
@@ -40,6 +40,11 @@ export class JsonBody {
    * never read another model than the one that was routed.
    */
   splice(changes: Readonly<Record<string, string | Buffer>>): Buffer {
+    return Buffer.concat(this.splicedParts(changes));
+  }
+
+  /** As `splice`, without copying what stays. */
+  splicedParts(changes: Readonly<Record<string, string | Buffer>>): Buffer[] {
     const parts: Buffer[] = [];
     let copied = 0;
     for (const { key, start, end } of this.members) {
@@ -54,12 +59,17 @@ export class JsonBody {
     const insertAt = last ? last.end : this.bytes.indexOf('{') + 1;
     parts.push(this.bytes.subarray(copied, insertAt));
     let separator = last ? ',' : '';
-    for (const [key, text] of Object.entries(changes)) {
-      if (this.members.some((member) => member.key === key)) continue;
+    for (const key in changes) {
+      const text = changes[key];
+      if (text === undefined || this.member(key)) continue;
       parts.push(Buffer.from(`${separator}${JSON.stringify(key)}:`), Buffer.from(text));
       separator = ',';
     }
     parts.push(this.bytes.subarray(insertAt));
-    return Buffer.concat(parts);
+    return parts;
+  }
+
+  private member(key: string): Member | undefined {
+    return this.members.findLast((candidate) => candidate.key === key);
   }
 }

@@ -5,6 +5,7 @@ import type { ConductorColumns } from '../conductor/port';
 import type { Endpoint } from '../contract/kind';
 import type { Failure } from '../protocols/failure';
 import type { Attempt } from './attempt';
+import { clientKindOf } from './client-kind';
 import type { ClientRequest } from './client-request';
 import type { Caller } from './gate';
 import type { Meter } from './meter';
@@ -20,16 +21,20 @@ export interface Arrival {
   replyHeaders: OutgoingHttpHeaders;
   /** A request of the app's own, which is tried once and never conducted. */
   own?: true;
+  /** The ledger's name for the sender of such a request. */
+  clientKind?: string;
   /** Work in the background, which ends when its backend gets another request. */
   yields?: boolean;
 }
 
 export const CLIENT_LEFT: Failure = { status: 499, code: 'client_left', message: 'The client closed the connection.' };
 
+// Small integers turn into hex many times faster than a whole timestamp does.
+const hex16 = (value: number): string => (0x1_0000 | (value & 0xffff)).toString(16).slice(1);
+
 /** A version 7 UUID. Ids that rise with time keep the ledger's index cheap to write. */
 function timeOrderedId(ms: number): string {
-  const time = ms.toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+  return `${hex16(ms / 2 ** 32)}${hex16(ms / 2 ** 16)}-${hex16(ms)}-7${randomUUID().slice(15)}`;
 }
 
 /** One request, from its arrival to its ledger row. The stages fill it in as they go. */
@@ -47,7 +52,6 @@ export class Exchange {
     conductor_hidden_tokens: null,
     conductor_acted: false,
   };
-  clientKind = '';
   request: ClientRequest | undefined;
   route: Route | undefined;
   /** Where the request is going now, or went last. */
@@ -63,6 +67,10 @@ export class Exchange {
   private stopping: AbortController | undefined;
 
   constructor(readonly arrival: Arrival) {}
+
+  get clientKind(): string {
+    return this.arrival.clientKind ?? clientKindOf(this.arrival.headers, this.request?.body.bytes);
+  }
 
   /** Made on first use, since the plain relay has no need of it. */
   get signal(): AbortSignal {

@@ -189,3 +189,16 @@ test("hides the backend's key in an error that quotes it", async () => {
     expect(text).not.toContain(key);
   }
 });
+
+test('a large request arrives whole and with its length, also on a retry', async () => {
+  const { engine, proxy } = await oneBackend();
+  engine.next({ status: 503, headers: { 'retry-after': '0' }, json: {} });
+  const request = { messages: [{ role: 'user', content: 'é"\n'.repeat(500_000) }], model: 'm', seed: 1 };
+  expect((await proxy.post(CHAT, { ...request, model: 'b/m' })).status).toBe(200);
+  const wanted = Buffer.from(JSON.stringify(request));
+  const received = engine.requests.map(({ bytes, headers }) => [
+    bytes.equals(wanted),
+    Number(headers['content-length']),
+  ]);
+  expect(received).toEqual(Array(2).fill([true, wanted.length]));
+});

@@ -16,11 +16,12 @@ import { TranslatedWording } from './translated-wording';
 
 /** A client's request made ready for one backend. Each try starts again from the client's own bytes. */
 export interface Prepared extends Destination {
-  body: Buffer;
+  body: readonly Buffer[];
   wording: Wording;
   notes: string[];
 }
 
+const ONLY_USAGE = '{"include_usage":true}';
 const ANTHROPIC_HEADERS = ['anthropic-version', 'anthropic-beta'];
 
 /** Throws a `Refusal` when the backend cannot take the request. */
@@ -44,21 +45,24 @@ export function prepare(arrival: Arrival, request: ClientRequest, target: Target
     const { dialect, continuation } = kind;
     const translation = translate(request.body.bytes, { model, dialect, continuation, askUsage });
     const wording = new TranslatedWording(translation, request.stream);
-    return { target, endpoint, path, headers, body: translation.body, wording, notes: translation.notes };
+    return { target, endpoint, path, headers, body: [translation.body], wording, notes: translation.notes };
   }
 
   const { protocol, hasUsageFlag } = ENDPOINT_FACTS[endpoint];
-  const streamOptions = asObject(request.body.value('stream_options'));
-  const addsUsage = askUsage && hasUsageFlag && streamOptions.include_usage !== true;
+  const streamOptions = request.body.value('stream_options');
+  const addsUsage = askUsage && hasUsageFlag && asObject(streamOptions).include_usage !== true;
   const changes: Record<string, string> = { model: JSON.stringify(model) };
-  if (addsUsage) changes.stream_options = JSON.stringify({ ...streamOptions, include_usage: true });
+  if (addsUsage)
+    changes.stream_options = streamOptions
+      ? JSON.stringify({ ...asObject(streamOptions), include_usage: true })
+      : ONLY_USAGE;
   const wording = new PassedWording(protocol, addsUsage, kind.cloud);
-  return { target, endpoint, path, headers, body: request.body.splice(changes), wording, notes: [] };
+  return { target, endpoint, path, headers, body: request.body.splicedParts(changes), wording, notes: [] };
 }
 
 /** Client headers pass only by name, so a client's credentials never do. */
 function upstreamHeaders(client: IncomingHttpHeaders, link: Link, endpoint: Endpoint): Record<string, string> {
-  const headers: Record<string, string> = { 'content-type': 'application/json', ...link.headers };
+  const headers = { ...link.postHeaders };
   const { forwardedHeaders } = link.kind;
   const speaksMessages = ENDPOINT_FACTS[endpoint].protocol === 'messages';
   for (const name of speaksMessages ? [...forwardedHeaders, ...ANTHROPIC_HEADERS] : forwardedHeaders) {

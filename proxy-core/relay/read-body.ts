@@ -31,10 +31,12 @@ let keptBytes = 0;
 /** Rejects with a `Refusal`. What is left of a refused body is read and dropped, so that the client gets the answer. */
 export function readBody(request: IncomingMessage, response: ServerResponse, exchange?: Exchange): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw new Refusal(TOO_LARGE);
+    const declared = Number(request.headers['content-length']);
+    if (declared > MAX_BODY_BYTES) throw new Refusal(TOO_LARGE);
     const encoding = request.headers['content-encoding']?.toLowerCase() || 'identity';
     const source = encoding === 'identity' ? request : decompressed(request, encoding);
     const chunks: Buffer[] = [];
+    let whole: Buffer | undefined;
     let size = 0;
     let kept = 0;
 
@@ -47,6 +49,7 @@ export function readBody(request: IncomingMessage, response: ServerResponse, exc
       release();
       source.removeAllListeners('data');
       chunks.length = 0;
+      whole = undefined;
       request.unpipe().resume();
       if (source !== request) source.destroy();
       reject(new Refusal(failure));
@@ -59,20 +62,27 @@ export function readBody(request: IncomingMessage, response: ServerResponse, exc
     response.on('close', release);
 
     source.on('data', (chunk: Buffer) => {
-      silence.refresh();
       size += chunk.length;
+      if (size !== declared) silence.refresh();
       kept += chunk.length + PIECE_OVERHEAD;
       keptBytes += chunk.length + PIECE_OVERHEAD;
       if (size > MAX_BODY_BYTES) refuse(TOO_LARGE);
       else if (keptBytes > MAX_KEPT_BYTES) refuse(NO_ROOM);
-      else chunks.push(chunk);
+      else if (source !== request || Number.isNaN(declared)) chunks.push(chunk);
+      else if (chunk.length === declared) complete(chunk);
+      else {
+        // Copying each piece as it comes overlaps with the upload, and never stalls other streams for long.
+        whole ??= Buffer.allocUnsafeSlow(declared);
+        chunk.copy(whole, size - chunk.length);
+        if (size === declared) complete(whole);
+      }
     });
-    source.on('end', () => {
+    const complete = (body: Buffer): void => {
       clearTimeout(silence);
       if (exchange) exchange.onStop = undefined;
-      const parts = chunks.splice(0);
-      resolve(parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
-    });
+      resolve(body);
+    };
+    if (source !== request || !declared) source.on('end', () => complete(Buffer.concat(chunks.splice(0))));
     const unreadable = ({ message }: Error): void =>
       refuse({ status: 400, code: 'unreadable_body', message: `The request body could not be read: ${message}.` });
     for (const stream of source === request ? [request] : [request, source]) stream.on('error', unreadable);

@@ -1,7 +1,6 @@
 import type { Ask } from '../conductor/port';
 import type { LedgerRow, LedgerSink } from '../contract/ledger';
 import { type Failure, toFailure } from '../protocols/failure';
-import { clientKindOf } from './client-kind';
 import { readClientRequest } from './client-request';
 import { Exchange } from './exchange';
 import type { Caller } from './gate';
@@ -29,20 +28,15 @@ export class Relay {
   /** `body` rejects with the `Refusal` of a request that was turned away. Every request ends in exactly one row. */
   async serve(exchange: Exchange, body: Promise<Buffer>): Promise<LedgerRow> {
     const { router, running, ledger, observer } = this.services;
-    const { endpoint, headers } = exchange.arrival;
     const outlet = new Outlet(exchange);
-    let bytes: Buffer | undefined;
     let failure: Failure | undefined;
     running.add(exchange);
     try {
-      bytes = await body;
-      exchange.clientKind ||= clientKindOf(headers, bytes);
-      const request = readClientRequest(endpoint, bytes);
+      const request = readClientRequest(exchange.arrival.endpoint, await body);
       exchange.request = request;
       const route = router.resolve(request.model) ?? (await router.resolveAfterDiscovery(request.model));
       failure = await new Tries(this.services, this, exchange, request, outlet).run(route);
     } catch (error) {
-      exchange.clientKind ||= clientKindOf(headers);
       failure = exchange.stopped ?? toFailure(error);
     }
     outlet.end(failure);
@@ -65,9 +59,9 @@ export class Relay {
         reply,
         replyHeaders: {},
         own: true,
+        clientKind,
         ...options,
       });
-      exchange.clientKind = clientKind;
       const giveUp = (): void => exchange.stop(GAVE_UP);
       if (signal?.aborted) giveUp();
       signal?.addEventListener('abort', giveUp);

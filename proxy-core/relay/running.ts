@@ -64,7 +64,7 @@ export function describe(exchange: Exchange): RunningRequest {
     endpoint: arrival.endpoint,
     stream: request?.stream ?? false,
     user: arrival.caller.name,
-    client_kind: exchange.clientKind || 'other',
+    client_kind: exchange.clientKind,
     backend: exchange.target?.backend.id ?? null,
     state: attempts.at(-1)?.meter.state ?? 'waiting',
     ttft_ms: firstOutputAt === undefined ? null : Math.round(firstOutputAt - exchange.arrivedAt),

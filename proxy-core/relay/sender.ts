@@ -1,7 +1,7 @@
 import type { Fleet } from '../backends/fleet';
 import { linkTo } from '../backends/link';
 import type { Target } from '../backends/target';
-import type { Upstream, UpstreamRequest } from '../backends/upstream';
+import { sizeOf, type Upstream, type UpstreamRequest } from '../backends/upstream';
 import type { FrameListener, Sent } from '../conductor/port';
 import { costMicros } from '../contract/cost';
 import type { AttemptRecord } from '../contract/ledger';
@@ -10,7 +10,7 @@ import { Attempt } from './attempt';
 import type { Budgets } from './budgets';
 import type { Exchange } from './exchange';
 import { errorText } from './ledger-row';
-import { type PluginReports, tagged } from './tagging';
+import { type PluginReports, tagMessage } from './tagging';
 import { type Tariff, tariffOf } from './tariff';
 
 /** What is the same for every request that one try makes of its backend. */
@@ -35,7 +35,7 @@ export class Sender {
     exchange: Exchange,
     destination: Destination,
     purpose: AttemptRecord['purpose'],
-    body: Buffer,
+    body: readonly Buffer[],
     listener: FrameListener,
   ): Promise<Sent> {
     const { target, endpoint, path, headers } = destination;
@@ -45,19 +45,16 @@ export class Sender {
     if (background) await background.ended;
     const tariff = tariffOf(target, endpoint, exchange.arrivedMs);
     const admitted =
-      exchange.stopped ?? this.unavailable(target) ?? this.budgets.reserve(exchange, target, tariff, body.length);
+      exchange.stopped ?? this.unavailable(target) ?? this.budgets.reserve(exchange, target, tariff, sizeOf(body));
     if (admitted && 'status' in admitted) return skip(exchange, destination, purpose, admitted);
 
     const attempt = new Attempt(exchange, target, endpoint, purpose);
     exchange.attempts.push(attempt);
     const { origin, timeouts } = linkTo(backend);
-    const message = tagged(exchange, attempt, { headers, body }, this.reports);
     this.count(backend.id, 1);
-    const ended = attempt.run(
-      this.upstream,
-      { origin, path, method: 'POST', headers: message.headers, body: message.body, timeouts },
-      listener,
-    );
+    const message = { origin, path, method: 'POST' as const, headers, body, timeouts };
+    tagMessage(exchange, attempt, message, this.reports);
+    const ended = attempt.run(this.upstream, message, listener);
     if (exchange.arrival.yields) this.yielding.set(backend.id, { exchange, ended });
     await ended;
     if (exchange.arrival.yields) this.yielding.delete(backend.id);

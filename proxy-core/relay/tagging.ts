@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { UpstreamRequest } from '../backends/upstream';
 import type { LedgerRow } from '../contract/ledger';
 import { asString } from '../protocols/json';
@@ -12,28 +13,30 @@ export interface PluginReports {
   expect(exchange: Exchange, row: LedgerRow): void;
 }
 
-type Message = Pick<UpstreamRequest, 'headers'> & { body: Buffer };
+type Message = Pick<UpstreamRequest, 'headers'> & { body: readonly Buffer[] };
+
+const RUN_PREFIX = `px-${randomBytes(16).toString('hex')}`;
+let tagsGiven = 0;
 
 /** Ours never repeat, whereas a client's may. */
 export const isOwnTag = (tag: string): boolean => /^px-[0-9a-f]{33,}$/.test(tag);
 
 /** Gives an attempt the id under which its engine's plugin will report it, and notes that id on the attempt. */
-export function tagged(exchange: Exchange, attempt: Attempt, message: Message, reports: PluginReports): Message {
+export function tagMessage(exchange: Exchange, attempt: Attempt, message: Message, reports: PluginReports): void {
   const { backend, kind } = attempt.target;
-  if (!kind.plugin?.idEndpoints.includes(attempt.endpoint)) return message;
+  if (!kind.plugin?.idEndpoints.includes(attempt.endpoint)) return;
   const { idHeader, idField } = kind.plugin;
   // A header is free. A field means another pass over the body, so it is set only when it will be of use.
-  if (!idHeader && !reports.isReporting(backend.id)) return message;
+  if (!idHeader && !reports.isReporting(backend.id)) return;
 
-  const clientId = (idHeader && message.headers[idHeader]) || exchange.request?.body.value(idField);
+  const clientId = (idHeader && exchange.arrival.headers[idHeader]) || exchange.request?.body.value(idField);
   // An engine may refuse an id that is still running, as that of the answer which a follow-up replaces can be.
   if (clientId && attempt.purpose !== 'follow_up') {
     attempt.tag = asString(clientId) || undefined;
-    return message;
+    return;
   }
-  const tag = `px-${exchange.id.replaceAll('-', '')}${exchange.attempts.length.toString(16)}`;
+  const tag = `${RUN_PREFIX}${(tagsGiven++).toString(16)}`;
   attempt.tag = tag;
-  return idHeader
-    ? { body: message.body, headers: { ...message.headers, [idHeader]: tag } }
-    : { body: JsonBody.parse(message.body).splice({ [idField]: `"${tag}"` }), headers: message.headers };
+  if (idHeader) message.headers[idHeader] = tag;
+  else message.body = JsonBody.parse(Buffer.concat(message.body)).splicedParts({ [idField]: `"${tag}"` });
 }

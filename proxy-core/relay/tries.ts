@@ -119,11 +119,11 @@ export class Tries {
       headers,
       target,
       stream: request.stream,
-      body: prepared.body,
+      body: Buffer.concat(prepared.body),
       clientBody: request.body.bytes,
       translated: exchange.arrival.endpoint !== 'chat',
       send: (body, listener) =>
-        this.services.sender.send(exchange, prepared, sends++ === 0 ? purpose : 'follow_up', body, listener),
+        this.services.sender.send(exchange, prepared, sends++ === 0 ? purpose : 'follow_up', [body], listener),
       write: (frames) => {
         for (const frame of frames) written.read(frame, 0);
         this.outlet.write(frames);
