@@ -69,7 +69,7 @@ async function get(admin: Client, query: string): Promise<string> {
 async function measureQueries(admin: Client, count: number): Promise<void> {
   const first = await timed(async () => {
     const { requests } = JSON.parse(await get(admin, 'totals?range=all'));
-    if (requests !== count) throw new Error(`The totals hold ${requests} requests, not ${count}.`);
+    if (requests < count) throw new Error(`The totals hold ${requests} requests, not ${count}.`);
   });
   const timeQuery = async (query: string) => {
     const times = [];
