@@ -1,5 +1,6 @@
 import { sdkClients } from '../../proxy-core/testing/sdk-clients';
 import { expect, MODEL, test } from './fixtures';
+import { engineCounts } from './llama-server';
 
 const QUESTION = 'What is the capital of France?';
 const messages = [{ role: 'user', content: QUESTION }];
@@ -39,14 +40,14 @@ async function finalResponse(events) {
 }
 
 for (const protocols of ['native', 'translate']) {
-  test(`${protocols}: in each protocol, the ledger counts what the engine counts`, async ({ app, llama }) => {
+  test(`${protocols}: in each protocol, the ledger counts what the engine counts`, async ({ app }) => {
     await app.api('PATCH', '/v1/config/backends/llama', { protocols });
     for (const [endpoint, ask] of Object.entries(ASK)) {
       for (const stream of [false, true]) {
         await test.step(`${endpoint}${stream ? ', streamed' : ''}`, async () => {
-          const before = await llama.counts();
+          const before = await engineCounts();
           const { text, prompt, completion } = await ask(app.url, stream);
-          const after = await llama.counts();
+          const after = await engineCounts();
           const [row] = (await app.api('GET', '/v1/usage/requests?limit=1')).data;
 
           expect(text).toContain('Paris');
@@ -66,9 +67,9 @@ for (const protocols of ['native', 'translate']) {
   });
 }
 
-test('a stream that asks for no usage is counted all the same', async ({ app, llama }) => {
+test('a stream that asks for no usage is counted all the same', async ({ app }) => {
   expect(await app.chat(MODEL)).toBe(200);
-  const { evaluated, generated } = await llama.counts();
+  const { evaluated, generated } = await engineCounts();
   const { data } = await app.api('GET', '/v1/usage/requests?limit=1');
   expect(data).toMatchObject([{ prompt_tokens: evaluated, completion_tokens: generated, usage_source: 'backend' }]);
 });

@@ -44,14 +44,14 @@ export class LlamaServer {
     return server;
   }
 
-  /** Its own totals since the start, from its metrics. */
-  async counts(): Promise<EngineCounts> {
-    const metrics = await (await fetch(`${ORIGIN}/metrics`)).text();
-    const total = (name: string) => Number(new RegExp(`^llamacpp:${name}_total (\\S+)`, 'm').exec(metrics)?.[1]);
-    return { evaluated: total('prompt_tokens'), generated: total('tokens_predicted') };
-  }
-
   async stop(): Promise<void> {
     if (this.process.kill('SIGKILL')) await once(this.process, 'exit');
   }
+}
+
+/** Its own totals since the start, from its metrics. */
+export async function engineCounts(): Promise<EngineCounts> {
+  const metrics = await (await fetch(`${ORIGIN}/metrics`)).text();
+  const total = (name: string) => Number(new RegExp(`^llamacpp:${name}_total (\\S+)`, 'm').exec(metrics)?.[1]);
+  return { evaluated: total('prompt_tokens'), generated: total('tokens_predicted') };
 }

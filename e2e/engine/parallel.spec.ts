@@ -1,14 +1,15 @@
 import { median } from '../../bench/load';
 import { screenshots } from '../browser/fixtures';
-import { expect, MODEL, test } from './fixtures';
+import { expect, test } from './launcher';
+import { engineCounts } from './llama-server';
 
 const TOPICS = ['rivers', 'bridges', 'bread', 'chess', 'glass', 'owls', 'tides', 'maps', 'clocks', 'salt'];
 
-test.use({ engineOptions: { args: ['--ctx-size', '4096', '--parallel', '4'] } });
+test.beforeEach(({ launchLlama }) => launchLlama(8080, ['--ctx-size', '4096', '--parallel', '4']));
 
 /** Gives the engine's own `timings` of the answer. */
 async function ask(app, content: string, max_tokens: number) {
-  const body = { model: MODEL, messages: [{ role: 'user', content }], max_tokens, temperature: 0, ignore_eos: true };
+  const body = { model: 'smol', messages: [{ role: 'user', content }], max_tokens, temperature: 0, ignore_eos: true };
   const answer = await app.post('/v1/chat/completions', {
     ...body,
     stream: true,
@@ -18,7 +19,7 @@ async function ask(app, content: string, max_tokens: number) {
   return JSON.parse(frames.at(-1).slice('data: '.length)).timings;
 }
 
-test("over 20 greedy requests, our counts and prefill are the engine's", async ({ app, llama }) => {
+test("over 20 greedy requests, our counts and prefill are the engine's", async ({ app }) => {
   test.setTimeout(600_000);
   const stated = [];
   for (const form of ['a story', 'an essay']) {
@@ -39,7 +40,7 @@ test("over 20 greedy requests, our counts and prefill are the engine's", async (
     evaluated: sum((row) => row.prompt_tokens - row.cached_tokens),
     generated: sum((row) => row.completion_tokens),
   };
-  expect(await llama.counts()).toEqual(totals);
+  expect(await engineCounts()).toEqual(totals);
 
   // Printed and not held, since other work on the machine disturbs them.
   const report = (name: string, rateOf) => {
@@ -82,7 +83,7 @@ test('the card and the lanes fill', async ({ app, page, open }) => {
       ],
     });
   await expect(page.getByRole('table', { name: 'Lanes' })).toContainText(/Writing[\d,]+[\d.]+ tok\/s/);
-  const card = page.getByRole('region', { name: 'llama', exact: true });
+  const card = page.getByRole('region', { name: 'llamacpp8080', exact: true });
   await expect(card).toContainText('Process: llama-server');
   await screenshots(page, 'parallel-llama');
   await card.screenshot({ path: `${test.info().project.outputDir}/screens/parallel-llama-card.png` });
