@@ -75,7 +75,14 @@ export async function holdContest(direct: Contender, proxies: readonly Contender
     rates.map((turns) => median(turns.slice(1))),
   );
 
-  for (const [size, call] of Object.entries({ '1 KB': small, '400 KB': chatCall(400 * 1024) })) {
+  // An engine sends its first token ahead of the rest. A whole answer in one read is the harder case for a meter.
+  const ahead = { user: 'paced:1x1' };
+  const calls = {
+    '1 KB': chatCall(1024, ahead),
+    '400 KB': chatCall(400 * 1024, ahead),
+    '1 KB, answer in one read': small,
+  };
+  for (const [size, call] of Object.entries(calls)) {
     const times = await firstTokenTimes(all, call, 60);
     for (const [name, share] of Object.entries({ median: 0.5, p99: 0.99 })) {
       const [unproxied = 0, ...proxied] = times.map((each) => quantile(each, share));

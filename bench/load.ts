@@ -64,10 +64,11 @@ export function callOf(request: object, path = '/v1/chat/completions'): Call {
 }
 
 /** A conversation of about `bytes`, in messages of 2 KB at most, with the quotes and line breaks of source code. */
-export function chatCall(bytes: number): Call {
+export function chatCall(bytes: number, fields: object = {}): Call {
   const content = CODE_LINE.repeat(Math.min(bytes - 100, 2000) / CODE_LINE.length);
   const count = Math.max(1, Math.round(bytes / JSON.stringify(content).length));
   return callOf({
+    ...fields,
     messages: Array.from({ length: count }, (_, turn) => ({ role: turn % 2 ? 'assistant' : 'user', content })),
   });
 }

@@ -9,12 +9,13 @@ const STOP_PATIENCE_MS = 1000;
 
 /** The requests that have arrived and not yet ended. */
 export class RunningRequests {
-  private readonly exchanges = new Set<Exchange>();
+  // Not a Set: V8 keeps a Set's outgrown tables, with all that was in them, until a full collection.
+  private readonly exchanges: Exchange[] = [];
 
   constructor(private readonly onChange: () => void) {}
 
   get count(): number {
-    return this.exchanges.size;
+    return this.exchanges.length;
   }
 
   [Symbol.iterator](): Iterator<Exchange> {
@@ -22,12 +23,12 @@ export class RunningRequests {
   }
 
   add(exchange: Exchange): void {
-    this.exchanges.add(exchange);
+    this.exchanges.push(exchange);
     this.onChange();
   }
 
   remove(exchange: Exchange): void {
-    this.exchanges.delete(exchange);
+    this.exchanges.splice(this.exchanges.indexOf(exchange), 1);
     this.onChange();
   }
 
@@ -37,7 +38,7 @@ export class RunningRequests {
   }
 
   cancel(requestId: string): boolean {
-    const exchange = [...this.exchanges].find(({ id }) => id === requestId);
+    const exchange = this.exchanges.find(({ id }) => id === requestId);
     exchange?.stop(CANCELLED);
     return exchange !== undefined;
   }
@@ -45,7 +46,7 @@ export class RunningRequests {
   /** Gives running requests a while to end, then ends the rest properly, so that each gets its row. */
   async drain(patienceMs: number): Promise<void> {
     await this.emptied(patienceMs);
-    for (const exchange of this.exchanges) exchange.stop(SHUT_DOWN);
+    for (const exchange of [...this.exchanges]) exchange.stop(SHUT_DOWN);
     await this.emptied(STOP_PATIENCE_MS);
   }
 
