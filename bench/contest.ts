@@ -98,7 +98,8 @@ export async function holdContest(direct: Contender, proxies: readonly Contender
     proxies.map(({ served }) => peakMegabytes(served)),
   );
 
-  const cell = (value: number, first = value): string => `${rounded(value)} (${rounded(value / first)}×)`;
+  const cell = (value: number, first = value): string =>
+    first > 0 ? `${rounded(value)} (${rounded(value / first)}×)` : `${rounded(value)}`;
   const rowOf = (values: number[]) =>
     Object.fromEntries(values.map((value, at) => [proxies[at]?.name, cell(value, values[0])]));
   console.table(Object.fromEntries([...figures].map(([figure, values]) => [figure, rowOf(values)])));

@@ -6,6 +6,9 @@ import { join, resolve } from 'node:path';
 
 export const CLI = resolve(process.env.BUILD_DIR ?? 'out', 'main/cli.js');
 
+// Each child and scratch folder has its own clean-up at exit.
+process.setMaxListeners(0);
+
 /** A server under test, in a process of its own. */
 export interface Served {
   origin: string;

@@ -23,7 +23,9 @@ export interface Link {
 const links = new WeakMap<Reachable, Link>();
 
 export function linkTo(backend: Reachable): Link {
-  const link = links.get(backend) ?? newLink(backend);
+  const known = links.get(backend);
+  if (known) return known;
+  const link = newLink(backend);
   links.set(backend, link);
   return link;
 }
