@@ -2,6 +2,9 @@ import { expect, MODEL, test } from './fixtures';
 
 const save = (app, name, value) => app.api('PUT', `/v1/conductor/documents/${name}`, { value, note: 'Test' });
 
+// The small model may ramble until its context is full, which in a larger one takes minutes.
+test.use({ engineOptions: { args: ['--ctx-size', '768'] } });
+
 test('as the decider, it gives a probability for each label', async ({ app }) => {
   await save(app, 'roles', { decider: `backend:${MODEL}` });
   for (const [options, labels] of [
