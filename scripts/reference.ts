@@ -6,6 +6,6 @@ import { cliPage } from '../proxy-core/cli/reference';
 import { configJsonSchema, variablesPage } from '../proxy-core/config/reference';
 
 writeFileSync('config.schema.json', JSON.stringify(configJsonSchema(KIND_INFOS.map((kind) => kind.id)), null, 2));
-writeFileSync('docs/variables.md', variablesPage());
-writeFileSync('docs/cli.md', cliPage(buildProgram()));
-writeFileSync('docs/openapi.json', JSON.stringify(openApiDocument()));
+writeFileSync('docs/reference/variables.md', variablesPage());
+writeFileSync('docs/reference/cli.md', cliPage(buildProgram()));
+writeFileSync('docs/reference/openapi.json', JSON.stringify(openApiDocument()));

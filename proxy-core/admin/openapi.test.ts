@@ -34,6 +34,8 @@ test('each type that an answer names is in the contract', () => {
   expect(named.filter((name) => !declared.includes(name))).toEqual([]);
 });
 
-test('docs/openapi.json is current', () => {
-  expect(JSON.parse(readFileSync('docs/openapi.json', 'utf8')), 'Run `npm run docs`').toEqual(openApiDocument());
+test('docs/reference/openapi.json is current', () => {
+  expect(JSON.parse(readFileSync('docs/reference/openapi.json', 'utf8')), 'Run `npm run docs`').toEqual(
+    openApiDocument(),
+  );
 });

@@ -23,7 +23,7 @@ const errorSchema = z.object({
   }),
 });
 
-/** The content of `docs/openapi.json`. */
+/** The content of `docs/reference/openapi.json`. */
 export function openApiDocument(): object {
   const paths: Record<string, Record<string, object>> = {};
   for (const [tag, operations] of Object.entries(OPERATIONS)) {

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { buildProgram } from './program';
 import { cliPage } from './reference';
 
-test('docs/cli.md is current, nested commands included', () => {
+test('docs/reference/cli.md is current, nested commands included', () => {
   const page = cliPage(buildProgram());
   expect(page).toContain('## secrets init\n');
-  expect(readFileSync('docs/cli.md', 'utf8'), 'Run `npm run docs`').toBe(page);
+  expect(readFileSync('docs/reference/cli.md', 'utf8'), 'Run `npm run docs`').toBe(page);
 });

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 
 const WIDTH = 110;
 
-/** The content of `docs/cli.md`: each command's own `--help`. */
+/** The content of `docs/reference/cli.md`: each command's own `--help`. */
 export function cliPage(program: Command): string {
   const sections = [program, ...leavesOf(program)].map((command) => {
     const help = command.configureHelp({ helpWidth: WIDTH }).helpInformation();

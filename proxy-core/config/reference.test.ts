@@ -12,6 +12,6 @@ test('config.schema.json is current', () => {
 
 test('the table of variables is current, and describes each one', () => {
   const unpadded = (page) => page.replace(/\s|-{3,}/g, '');
-  expect(unpadded(readFileSync('docs/variables.md', 'utf8')), STALE).toBe(unpadded(variablesPage()));
+  expect(unpadded(readFileSync('docs/reference/variables.md', 'utf8')), STALE).toBe(unpadded(variablesPage()));
   expect(variablesPage()).not.toContain('undefined');
 });
