@@ -6,6 +6,7 @@ import { Batch } from '../ledger/batch';
 import { openForWriting } from '../ledger/connection';
 import { parseHistogram } from '../ledger/histogram';
 import { reviseRequests } from '../ledger/join';
+import { addShares } from '../ledger/rollup-writes';
 import { SPEEDS } from '../ledger/tally';
 import { sampleAttempt, sampleRow } from '../testing/sample-rows';
 import { sampleTraffic } from '../testing/sample-traffic';
@@ -22,6 +23,15 @@ function ledgerOf(rows) {
   const batch = new Batch();
   for (const row of rows) batch.add(row);
   appendBatch(db, batch.content);
+  return db;
+}
+
+const later = new Batch();
+later.add(sampleRow({ ts_ms: Date.parse('2026-04-21T12:00Z') }));
+
+/** Later traffic closes the open quarters, in which equal sums may be split differently. */
+function closed(db) {
+  addShares(db, Array(100).fill(later.content.shares).flat());
   return db;
 }
 
@@ -64,7 +74,7 @@ test('after any joins, the ledger is what it would be had the joined rows been r
       });
       reviseRequests(db, revised);
     }
-    expect(contentOf(db)).toEqual(contentOf(ledgerOf(latest)));
+    expect(contentOf(closed(db))).toEqual(contentOf(closed(ledgerOf(latest))));
   });
   fc.assert(property, { seed: 7, numRuns: 15 });
 });

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { StartError } from '../contract/start';
 import { type DatabaseFormat, openOwnDatabase } from '../storage/own-database';
 import { type Database, openSqlite } from '../storage/sqlite';
-import { defineFunctions } from './append';
+import { defineFunctions } from './rollup-writes';
 import { LEDGER_FORMAT } from './schema';
 
 const WAL_SIZE_LIMIT = 16 * 1024 * 1024;

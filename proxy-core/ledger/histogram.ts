@@ -18,14 +18,17 @@ export function addHistogram(into: Histogram, other: Histogram): void {
   for (const [bucket, count] of other) addCount(into, bucket, count);
 }
 
+/** A negative count takes samples back. */
 function addCount(histogram: Histogram, bucket: number, count: number): void {
-  histogram.set(bucket, (histogram.get(bucket) ?? 0) + count);
+  const sum = (histogram.get(bucket) ?? 0) + count;
+  if (sum === 0) histogram.delete(bucket);
+  else histogram.set(bucket, sum);
 }
 
 /** As "bucket,count,bucket,count". Texts joined by commas read as their sum, so `group_concat` adds histograms. */
 export function histogramText(histogram: Histogram): string | null {
   let text = '';
-  for (const [bucket, count] of histogram) if (count !== 0) text += `,${bucket},${count}`;
+  for (const [bucket, count] of histogram) text += `,${bucket},${count}`;
   return text.slice(1) || null;
 }
 

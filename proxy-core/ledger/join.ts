@@ -1,8 +1,8 @@
 import type { LedgerRow } from '../contract/ledger';
 import type { Database } from '../storage/sqlite';
-import { appendShares } from './append';
 import { Batch } from './batch';
 import { request } from './request-reads';
+import { addShares } from './rollup-writes';
 import { statement } from './statements';
 import { toStored } from './stored-row';
 import { SPEEDS, SUMS, type Tally } from './tally';
@@ -22,7 +22,7 @@ export function reviseRequests(db: Database, rows: LedgerRow[]): void {
     after.add(row);
   }
   const withdrawn = before.content.shares.map((share) => ({ ...share, tally: negated(share.tally) }));
-  appendShares(db, [...after.content.shares, ...withdrawn]);
+  addShares(db, [...after.content.shares, ...withdrawn]);
 }
 
 function negated(tally: Tally): Tally {

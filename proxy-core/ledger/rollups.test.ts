@@ -17,13 +17,18 @@ const ZONES = ['UTC', 'Europe/Berlin', 'America/St_Johns', 'Asia/Kathmandu', 'Au
 const COUNTS = [...Object.keys(NO_COUNTS), 'cost_micros'];
 const rates = { input: 2, cached_input: null, cache_write: null, output: 10 };
 
-/** Dealt out over several batches, as rows that end out of order are, so that each rollup is added to many times. */
+function append(db, rows) {
+  const batch = new Batch();
+  for (const row of rows) batch.add(row);
+  appendBatch(db, batch.content);
+}
+
+/** Out of order and in batches large and small, so that each rollup is added to many times, and some stay open. */
 function ledgerOf(rows) {
   const db = openForWriting(null);
-  for (let turn = 0; turn < 3; turn++) {
-    const batch = new Batch();
-    for (const [index, row] of rows.entries()) if (index % 3 === turn) batch.add(row);
-    appendBatch(db, batch.content);
+  for (const [turn, size] of [500, 20, 3].entries()) {
+    const dealt = rows.filter((_, index) => index % 3 === turn);
+    while (dealt.length > 0) append(db, dealt.splice(0, size));
   }
   return db;
 }
@@ -122,6 +127,23 @@ test('pruning takes the old rows in steps, and changes no total and no budget', 
   expect(requests(pruned, { now_ms, limit: 5000 }).data).toEqual(kept);
   expect(pruned.prepare('SELECT count(DISTINCT request) FROM slice_requests').pluck().get()).toBe(kept.length);
   expect(figures(pruned)).toEqual(figures(db));
+});
+
+test('a quarter that has ended closes a little with each commit, and counts in full all the while', () => {
+  const callers = Array.from({ length: 6 }, (_, user) => sampleRow({ ts_ms: now_ms - 1, user: `u${user}` }));
+  const ledger = openForWriting(null);
+  append(ledger, callers);
+  const steps = Array.from({ length: 4 }, () => {
+    append(ledger, [sampleRow({ ts_ms: now_ms })]);
+    const open = ledger.prepare('SELECT count(*) FROM rollups WHERE span = 0').pluck().get();
+    return [open, totals(ledger, { now_ms }).requests, sum(breakdown(ledger, { now_ms }).user, 'requests')];
+  });
+  expect(steps).toEqual([
+    [5, 7, 7],
+    [3, 8, 8],
+    [1, 9, 9],
+    [1, 10, 10],
+  ]);
 });
 
 test('cost stays with the backend that incurred it, and the request with the one that ended it', () => {

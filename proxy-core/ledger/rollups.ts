@@ -1,13 +1,19 @@
 import type { Period, UsageFilter } from '../contract/usage';
 import type { Database } from '../storage/sqlite';
 import type { Slice } from './batch';
-import { parseHistogram } from './histogram';
 import { slicesById, slicesMatching } from './slices';
-import { QUARTER_MS, runsCovering } from './spans';
+import { OPEN, QUARTER_MS, runsCovering } from './spans';
 import { statement } from './statements';
-import { emptyTally, HEADLINE_SUMS, type HeadlineSums, SPEEDS, type Speed, SUMS, type Sums, type Tally } from './tally';
-
-type TallyRow = Sums & Record<Speed, string | null>;
+import {
+  emptyTally,
+  HEADLINE_SUMS,
+  type HeadlineSums,
+  parseTally,
+  SPEEDS,
+  SUMS,
+  type Tally,
+  type TallyRow,
+} from './tally';
 
 // Summed as floats, which are exact up to 2^53 and, unlike integers, cannot overflow on an engine's absurd count.
 const sumsOf = (names: readonly string[]) => names.map((name) => `sum(${name} * 1.0) AS ${name}`).join();
@@ -57,17 +63,11 @@ export class Rollups {
 
 /** From the first request ever recorded to the last, pruned or not. */
 export function historyOf(db: Database): Period | null {
-  const edge = (pick: 'min' | 'max') =>
-    statement<number | null>(db, `SELECT ${pick}(start) FROM rollups WHERE span = 1`).pluck().get() ?? null;
+  const edge = (pick: 'min' | 'max') => {
+    const ofSpans = [OPEN, 1].map((span) => `SELECT ${pick}(start) AS edge FROM rollups WHERE span = ${span}`);
+    const sql = `SELECT ${pick}(edge) FROM (${ofSpans.join(' UNION ALL ')})`;
+    return statement<number | null>(db, sql).pluck().get() ?? null;
+  };
   const [first, last] = [edge('min'), edge('max')];
   return first === null || last === null ? null : { from_ms: first * QUARTER_MS, to_ms: (last + 1) * QUARTER_MS };
-}
-
-function parseTally(row: TallyRow): Tally {
-  return {
-    ...row,
-    ttft_ms: parseHistogram(row.ttft_ms),
-    decode_tps: parseHistogram(row.decode_tps),
-    prefill_tps: parseHistogram(row.prefill_tps),
-  };
 }

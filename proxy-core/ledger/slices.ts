@@ -18,3 +18,13 @@ export function slicesById(db: Database): Map<number, Slice> {
   const slices = statement<Slice & { id: number }>(db, 'SELECT * FROM slices').all();
   return new Map(slices.map((slice) => [slice.id, slice]));
 }
+
+/** Stores a slice that is new. */
+export function idOfSlice(db: Database, slice: Slice): number {
+  const columns = '(backend, model, user, client, outcome, client_id)';
+  const values = '(:backend, :model, :user, :client, :outcome, :client_id)';
+  const known = statement<{ id: number }>(db, `SELECT id FROM slices WHERE ${columns} = ${values}`).get(slice);
+  return (
+    known?.id ?? Number(statement(db, `INSERT INTO slices ${columns} VALUES ${values}`).run(slice).lastInsertRowid)
+  );
+}

@@ -6,6 +6,9 @@ export const QUARTER_MS = 15 * 60_000;
 /** The lengths that rollups are kept at, in quarters: from a quarter through 1, 3 and 12 hours to 1, 4 and 16 days. */
 export const SPANS = [1, 4, 12, 48, 96, 384, 1536] as const;
 
+/** In place of a span: a quarter's sums that are in no other rollup yet. */
+export const OPEN = 0;
+
 /** The rollups of one span that start from `first` and before `end`. */
 export type Run = [span: number, first: number, end: number];
 
@@ -13,9 +16,10 @@ export function quarterOf(ms: number): number {
   return Math.floor(ms / QUARTER_MS);
 }
 
-/** Tiles a period with the fewest rollups: long ones in the middle, shorter ones towards its ends. */
+/** Tiles a period with the fewest rollups: long ones in the middle, shorter ones towards its ends, and the open. */
 export function runsCovering({ from_ms, to_ms }: Period): Run[] {
-  return tile(quarterOf(from_ms), quarterOf(to_ms));
+  const [from, to] = [quarterOf(from_ms), quarterOf(to_ms)];
+  return [...tile(from, to), [OPEN, from, to]];
 }
 
 function tile(from: number, to: number): Run[] {

@@ -1,6 +1,6 @@
 import { addKnown } from '../contract/counts';
 import type { Totals } from '../contract/usage';
-import { addHistogram, type Histogram, percentilesOf } from './histogram';
+import { addHistogram, type Histogram, parseHistogram, percentilesOf } from './histogram';
 
 // biome-ignore format: a line per group
 export const SUMS = [
@@ -10,11 +10,13 @@ export const SUMS = [
 ] as const;
 export const SPEEDS = ['ttft_ms', 'decode_tps', 'prefill_tps'] as const;
 
-export type Sums = Record<(typeof SUMS)[number], number | null>;
-export type Speed = (typeof SPEEDS)[number];
+type Sums = Record<(typeof SUMS)[number], number | null>;
+type Speed = (typeof SPEEDS)[number];
 
 /** What one rollup holds. Every part is additive, and a sum stays null until something is measured. */
 export type Tally = Sums & Record<Speed, Histogram>;
+/** As it is stored. */
+export type TallyRow = Sums & Record<Speed, string | null>;
 
 export function emptyTally(): Tally {
   // biome-ignore format: a line per group
@@ -24,6 +26,15 @@ export function emptyTally(): Tally {
     prompt_tokens: null, cached_tokens: null, cache_write_tokens: null,
     completion_tokens: null, reasoning_tokens: null, extra_output_tokens: null,
     ttft_ms: new Map(), decode_tps: new Map(), prefill_tps: new Map(),
+  };
+}
+
+export function parseTally(row: TallyRow): Tally {
+  return {
+    ...row,
+    ttft_ms: parseHistogram(row.ttft_ms),
+    decode_tps: parseHistogram(row.decode_tps),
+    prefill_tps: parseHistogram(row.prefill_tps),
   };
 }
 
