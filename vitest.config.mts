@@ -1,14 +1,15 @@
+import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'rolldown';
 import { defineConfig, type Plugin } from 'vitest/config';
 
 const SUFFIX = '?modulePath';
-const MOCKING = ['proxy-core/admin/{app,openapi}.test.ts'];
 
 /** electron-vite turns `file?modulePath` into the path of a bundled worker. This does the same for tests. */
 function workerBundles(): Plugin {
   const folder = resolve('node_modules/.cache/test-workers', String(process.pid));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   return {
     name: 'worker-bundles',
     enforce: 'pre',
@@ -30,23 +31,14 @@ function workerBundles(): Plugin {
 export default defineConfig({
   plugins: [workerBundles()],
   test: {
+    include: ['{proxy-core,main,renderer,scripts}/**/*.test.ts'],
+    // Loading the core anew for each file would take longer than the tests themselves.
+    isolate: false,
     // Tests wait on sockets and threads as much as they compute.
     maxWorkers: availableParallelism() + 1,
     execArgv: ['--expose-gc'],
     testTimeout: 30_000,
     hookTimeout: 30_000,
-    projects: [
-      // Loading the core anew for each file would take longer than the tests themselves.
-      {
-        extends: true,
-        test: {
-          name: 'shared',
-          include: ['{proxy-core,main,renderer}/**/*.test.ts'],
-          exclude: MOCKING,
-          isolate: false,
-        },
-      },
-      { extends: true, test: { name: 'mocking', include: MOCKING } },
-    ],
+    expect: { poll: { timeout: 20_000, interval: 20 } },
   },
 });

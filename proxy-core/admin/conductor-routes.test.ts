@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { delta } from '../testing/chat-frames';
 import { startConducted, streamOf } from '../testing/conducted';
+import { tempFolder } from '../testing/test-proxy';
 
 const LOOP = streamOf([delta({ reasoning: 'Let me recheck that. '.repeat(300) }), delta({ content: '4' })]);
 const MONITOR = '/v1/conductor/documents/monitor';
@@ -68,7 +69,10 @@ test('the journal pages newest first, and filters', async () => {
 });
 
 test('texts are masked, can be turned off, and once erased are gone from the files', async () => {
-  const { engine, proxy, ask } = await startConducted({ backends: { box: { harness: 'shadow', key: 'opensesame' } } });
+  const { engine, proxy, ask } = await startConducted({
+    backends: { box: { harness: 'shadow', key: 'opensesame' } },
+    dataDir: tempFolder(),
+  });
   const thought = 'The walrus has opensesame and API_KEY=abcd1234.';
   engine.script = streamOf([delta({ reasoning: thought })]);
   const texts = async (id) => (await proxy.api('GET', `/v1/conductor/decisions/${id}`)).body;
@@ -84,7 +88,7 @@ test('texts are masked, can be turned off, and once erased are gone from the fil
 
   expect((await proxy.api('DELETE', '/v1/conductor/texts')).body).toEqual({ erased: 2 });
   expect(await texts(id)).toMatchObject({ task: 'E1', excerpt: null, hidden_text: null });
-  for (const file of readdirSync(proxy.dataDir).filter((name) => name.startsWith('ledger.db'))) {
+  for (const file of ['ledger.db', 'ledger.db-wal']) {
     expect(readFileSync(join(proxy.dataDir, file)).includes('walrus'), file).toBe(false);
   }
 });

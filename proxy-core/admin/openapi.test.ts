@@ -1,16 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { servedRoutes } from '../testing/served-routes';
 import { startTestProxy } from '../testing/test-proxy';
-import { adminApp } from './app';
 import { OPERATIONS, openApiDocument } from './openapi';
-
-vi.mock('./app', { spy: true });
 
 const operations = Object.values(OPERATIONS).flatMap(Object.entries);
 
 test('admin/operations describes every route and no other, and each plain GET answers as described', async () => {
   const proxy = await startTestProxy();
-  const served = adminApp.mock.results[0].value.routes.map(({ method, path }) => `${method} ${path}`);
+  const served = await servedRoutes();
   const pageOrMiddleware = /^ALL |\*$|^GET \/(dashboard)?$/;
   const routes = new Set(served.filter((route) => !pageOrMiddleware.test(route)));
   expect(operations.map(([route]) => route).sort()).toEqual([...routes].sort());

@@ -3,8 +3,6 @@ import type { AttemptRecord, TokenCounts } from './ledger';
 import { type ClassSource, type EffortLevel, nameSchema, type Stage } from './plan';
 import type { FeatureGroup, Mode } from './switches';
 
-export const JOURNAL_DAYS = 30;
-
 /**
  * A conducted request writes one `route` or `side` row, and a `monitor` row per verdict and a `question` row per
  * question asked. The others tell of notes, and of visits to the library and Laya, which belong to no request.

@@ -2,6 +2,9 @@ import type { Endpoint } from './kind';
 import type { Rates } from './price';
 import type { Mode } from './switches';
 
+/** Not beside the journal's schemas, so that the ledger's threads start without loading zod. */
+export const JOURNAL_DAYS = 30;
+
 /** Each count is the backend's own or null. The prompt includes cached and written tokens. */
 export interface TokenCounts {
   prompt_tokens: number | null;

@@ -1,5 +1,6 @@
 import { sha256 } from '../base/sha256';
-import { JOURNAL_DAYS, type JournalEntry, type LabelChange } from '../contract/journal';
+import type { JournalEntry, LabelChange } from '../contract/journal';
+import { JOURNAL_DAYS } from '../contract/ledger';
 import type { Database } from '../storage/sqlite';
 import { DAY_MS } from './calendar';
 import { FLAG_COLUMNS, JSON_COLUMNS, PLAIN_COLUMNS } from './journal-schema';

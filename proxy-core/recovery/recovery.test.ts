@@ -38,7 +38,7 @@ function fakeClock() {
 test('a ledger found damaged in mid-run is set aside; a restore brings back every request, once', async () => {
   const engine = await startEngine();
   const backend = { id: 'b', kind: 'vllm', url: engine.url, budget: { usd: 1, period: 'month' } };
-  const first = await startTestProxy({ backends: [backend] });
+  const first = await startTestProxy({ backends: [backend], dataDir: tempFolder() });
   await first.api('PUT', '/v1/config/backends/b/models/m', { price: { input: 1, output: 2 } });
   await ask(first);
   await first.rows();
@@ -65,7 +65,7 @@ test('a ledger found damaged in mid-run is set aside; a restore brings back ever
 });
 
 test('a damaged configuration is set aside, and its backup is offered until it is restored', async () => {
-  const first = await startTestProxy({ flags: { usageLedger: 'off' } });
+  const first = await startTestProxy();
   await first.api('POST', '/v1/config/users', { label: 'laptop' });
   const [backup] = (await backupsOf(first, 'config', 'POST')).backups;
   await first.close();
@@ -90,7 +90,7 @@ test('a damaged configuration is set aside, and its backup is offered until it i
 });
 
 test('a backup that is damaged, newer or unknown changes nothing', async () => {
-  const proxy = await startTestProxy({ flags: { usageLedger: 'off' } });
+  const proxy = await startTestProxy();
   const { folder, backups } = await backupsOf(proxy, 'config', 'POST');
   await proxy.api('POST', '/v1/config/users', { label: 'laptop' });
   const path = join(folder, backups[0].name);
@@ -149,7 +149,7 @@ test('a backup is made unasked once a week, whatever a wrong clock has dated ahe
 });
 
 test('a backup that finds damage keeps no copy of it, and the configuration in memory is saved anew', async () => {
-  const proxy = await startTestProxy({ flags: { usageLedger: 'off' } });
+  const proxy = await startTestProxy();
   await proxy.api('POST', '/v1/config/users', { label: 'laptop' });
   const path = join(proxy.dataDir, 'config.db');
   openSqlite(path).exec('PRAGMA wal_checkpoint(TRUNCATE)').close();

@@ -2,15 +2,15 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { completion, delta, usageOf } from '../testing/chat-frames';
 import { HANG } from '../testing/fake-engine';
 import { CHAT, withFallback } from '../testing/one-backend';
-import { startTestProxy } from '../testing/test-proxy';
+import { startTestProxy, tempFolder } from '../testing/test-proxy';
 
 const CLOUD = { kind: 'openai', key: 'backend-key' };
 const ONE_DOLLAR = { usd: 1, period: 'day' };
 const ASK = { model: 'b/m', max_tokens: 100_000 };
 
 /** Each answer of `b` costs $0.45, and each request reserves a little over $0.50. */
-async function paid(fields, spareFields) {
-  const setup = await withFallback({ ...CLOUD, fallback: [], ...fields }, spareFields);
+async function paid(fields, spareFields, options) {
+  const setup = await withFallback({ ...CLOUD, fallback: [], ...fields }, spareFields, options);
   await setup.proxy.api('PUT', '/v1/config/backends/b/models/m', { price: { input: 1, output: 5 } });
   setup.engine.script = { json: completion({ content: 'ok' }, 'stop', usageOf(400_000, 10_000)) };
   const spend = async (times, init) => {
@@ -23,7 +23,7 @@ async function paid(fields, spareFields) {
 }
 
 test('an exhausted budget refuses with a 429 that says why, across a restart, until the next day', async () => {
-  const { proxy, spend } = await paid({ budget: ONE_DOLLAR });
+  const { proxy, spend } = await paid({ budget: ONE_DOLLAR }, {}, { dataDir: tempFolder() });
   expect(await spend(4)).toEqual([200, 200, 200, 429]);
   await proxy.close();
   const again = await startTestProxy({ dataDir: proxy.dataDir });

@@ -14,13 +14,17 @@ export async function oneBackend(fields: JsonObject = {}, options: TestProxyOpti
 }
 
 /** Two fake engines, with `b` falling back to `spare`. Ask for `b/m`. */
-export async function withFallback(fields: JsonObject = {}, spareFields: JsonObject = {}) {
+export async function withFallback(
+  fields: JsonObject = {},
+  spareFields: JsonObject = {},
+  options: TestProxyOptions = {},
+) {
   const [engine, spare] = await Promise.all([startEngine(), startEngine()]);
   const backends = [
     { id: 'b', kind: 'vllm', url: engine.url, fallback: ['spare'], ...fields },
     { id: 'spare', kind: 'vllm', url: spare.url, ...spareFields },
   ];
-  const proxy = await startTestProxy({ backends });
+  const proxy = await startTestProxy({ backends, ...options });
   const lastRow = async () => (await proxy.rows())[0];
   return { engine, spare, proxy, lastRow };
 }

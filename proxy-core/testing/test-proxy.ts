@@ -13,6 +13,7 @@ export interface TestProxyOptions {
   backends?: ({ id: string; kind: string; url: string } & JsonObject)[];
   env?: NodeJS.ProcessEnv;
   flags?: StartFlags;
+  /** Name one for a ledger on disk. Without, it is kept in memory, which saves the start of a thread. */
   dataDir?: string;
   keychain?: Keychain;
 }
@@ -69,7 +70,7 @@ export async function startEngine(options?: FakeEngineOptions): Promise<FakeEngi
 
 export async function startTestProxy(options: TestProxyOptions = {}): Promise<TestProxy> {
   const { backends = [], env = {}, keychain = null, dataDir = tempFolder() } = options;
-  const flags = { dataDir, port: 0, ...options.flags };
+  const flags = { dataDir, port: 0, usageLedger: options.dataDir ? undefined : 'off', ...options.flags };
   const core = await startCore({ flags, env, keychain, dashboardDir: join(dataDir, 'screens') });
   const proxy = new TestProxy(core, dataDir);
   onTestFinished(proxy.close);

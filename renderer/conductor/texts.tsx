@@ -1,5 +1,5 @@
 import { plural } from '../../proxy-core/contract/format';
-import { JOURNAL_DAYS } from '../../proxy-core/contract/journal';
+import { JOURNAL_DAYS } from '../../proxy-core/contract/ledger';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button } from '../ui/button';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { JOURNAL_DAYS } from '../../contract/journal';
+import { JOURNAL_DAYS } from '../../contract/ledger';
 import { effortSchema } from '../../contract/plan';
 import { digest } from '../digest';
 import { readJson } from '../document';

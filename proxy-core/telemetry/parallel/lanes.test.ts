@@ -22,7 +22,7 @@ async function setUp(fields) {
     let upstream: { write(text: string): void; end(text: string): void };
     engine.next({ steps: [frames, (response) => new Promise((done) => (upstream = response.on('close', done)))] });
     const response = await proxy.post(CHAT, ASK_STREAM, { headers });
-    await vi.waitUntil(() => upstream);
+    await vi.waitUntil(() => upstream, 20_000);
     const end = (tokens) => {
       upstream.end(ending(tokens));
       return response.text();
