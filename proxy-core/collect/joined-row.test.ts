@@ -31,7 +31,7 @@ later.add(sampleRow({ ts_ms: Date.parse('2026-04-21T12:00Z') }));
 
 /** Later traffic closes the open quarters, in which equal sums may be split differently. */
 function closed(db) {
-  addShares(db, Array(100).fill(later.content.shares).flat());
+  for (let commit = 0; commit < 10; commit++) addShares(db, later.content.shares);
   return db;
 }
 

@@ -18,7 +18,7 @@ const sqlFor = (table: string) => ({
     VALUES (?, ?, ?, ${[...SUMS, ...SPEEDS].map(() => '?')})
     ON CONFLICT DO UPDATE SET
       ${SUMS.map((sum) => `${sum} = coalesce(${sum} + excluded.${sum}, ${sum}, excluded.${sum})`)},
-      ${SPEEDS.map((speed) => `${speed} = coalesce(compact(${speed} || ',' || excluded.${speed}), ${speed}, excluded.${speed})`)}`,
+      ${SPEEDS.map((speed) => `${speed} = iif(excluded.${speed} IS NULL, ${speed}, compact(concat_ws(',', ${speed}, excluded.${speed})))`)}`,
   takeOpen: `
     DELETE FROM ${table} WHERE span = ${OPEN}
     AND (start, slice) IN (SELECT start, slice FROM ${table} WHERE span = ${OPEN} AND start < ? LIMIT ?)
@@ -30,7 +30,7 @@ const OVERALL = sqlFor('overall_rollups');
 
 /** Call once on a connection that will write. */
 export function defineFunctions(db: Database): void {
-  db.function('compact', { deterministic: true }, (text: string | null) => text && histogramText(parseHistogram(text)));
+  db.function('compact', { deterministic: true }, (text: string) => histogramText(parseHistogram(text)));
 }
 
 export function addShares(db: Database, shares: Share[]): void {
