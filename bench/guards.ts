@@ -1,7 +1,8 @@
-import { GUARDS } from '../proxy-core/conductor/guards';
-import { Inspection } from '../proxy-core/conductor/guards/inspection';
-import { factsOf, prose, said, thought } from '../proxy-core/conductor/guards/testing';
+import { runnerImport } from 'vite';
+import type { Guard } from '../proxy-core/conductor/guard';
+import { Inspection } from '../proxy-core/conductor/monitor/inspection';
 import type { AnswerEvent } from '../proxy-core/protocols/events';
+import { factsOf, prose, said, thought } from '../proxy-core/testing/guards';
 
 const WORDS = 50_000;
 const STRETCH = 5000;
@@ -20,8 +21,8 @@ const STREAMS: Record<string, { opening: AnswerEvent; frame(word: string): Answe
 };
 
 /** Microseconds per frame in each stretch of one stream, with every guard on and one word in a frame. */
-function timeStream(opening: AnswerEvent, frames: AnswerEvent[]): number[] {
-  const inspection = new Inspection(GUARDS, factsOf());
+function timeStream(guards: readonly Guard[], opening: AnswerEvent, frames: AnswerEvent[]): number[] {
+  const inspection = new Inspection(guards, factsOf());
   inspection.see(opening);
   return Array.from({ length: WORDS / STRETCH }, (_, stretch) => {
     const events = frames.slice(stretch * STRETCH, (stretch + 1) * STRETCH);
@@ -35,10 +36,14 @@ function timeStream(opening: AnswerEvent, frames: AnswerEvent[]): number[] {
 }
 
 export async function run(): Promise<void> {
+  // The guards are gathered in a way that only Vite understands.
+  const { module } = await runnerImport<typeof import('../proxy-core/conductor/all-guards')>(
+    './proxy-core/conductor/all-guards.ts',
+  );
   const words = prose(WORDS).split(/(?<= )/);
   const rows = Object.entries(STREAMS).map(([stream, { opening, frame }]) => {
     const frames = words.map(frame);
-    const rounds = Array.from({ length: ROUNDS }, () => timeStream(opening, frames));
+    const rounds = Array.from({ length: ROUNDS }, () => timeStream(module.GUARDS, opening, frames));
     const medians = Array.from({ length: WORDS / STRETCH }, (_, stretch) => {
       const times = rounds.map((round) => round[stretch] ?? Number.NaN).sort((a, b) => a - b);
       return Number(times[ROUNDS >> 1]?.toFixed(2));

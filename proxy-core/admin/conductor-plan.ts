@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { testRoute } from '../conductor/plan/route-test';
+import { testRoute } from '../conductor/plan/route-trial';
 import { routeTestSchema } from '../contract/plan';
 import { LOCAL_CALLER } from '../relay/gate';
 import { readJson } from './errors';

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { GUARDS } from '../conductor/all-guards';
 import { compareRow, withPromotion } from '../conductor/compare';
-import { GUARDS } from '../conductor/guards';
 import { needsCalibration, promotedOn } from '../conductor/switches';
 import { type CompareView, type ConductorOverview, compareQuerySchema, PROMOTION } from '../contract/conductor';
 import { labelSchema } from '../contract/journal';

@@ -1,5 +1,5 @@
-import type { TurnFacts } from './guards/guard';
-import { messageText } from './guards/turn-facts';
+import type { TurnFacts } from './guard';
+import { messageText } from './turn-facts';
 
 const HERMES_TOOLS = ['skill_view', 'skills_list', 'skill_manage', 'session_search', 'delegate_task'];
 const NAMELESS = new Set(['openai-sdk', 'anthropic-sdk', 'other']);

@@ -1,6 +1,6 @@
 import { type CompareRow, type MonitorSettings, PROMOTION } from '../contract/conductor';
 import type { VerdictTally } from '../contract/journal-reports';
-import { GUARDS } from './guards';
+import { GUARDS } from './all-guards';
 import { promotedOn } from './switches';
 
 const Z_95 = 1.959964;

@@ -1,6 +1,6 @@
 import type { MonitorSettings } from '../contract/conductor';
 import type { JsonObject } from '../protocols/json';
-import type { TurnFacts } from './guards/guard';
+import type { TurnFacts } from './guard';
 import type { Say } from './plan/status-words';
 import type { Turn } from './port';
 import type { Session } from './sessions';

@@ -13,7 +13,6 @@ import { clientOf } from './clients';
 import type { ConductedTurn } from './conducted-turn';
 import { VersionedDocument } from './document';
 import { monitorDocumentSchema, profilesDocumentSchema } from './document-schemas';
-import { readTurnFacts } from './guards/turn-facts';
 import { Decider } from './laya/decider';
 import { SessionAddresses } from './library/addresses';
 import { Desk } from './library/desk';
@@ -26,10 +25,11 @@ import type { Documents, PlanKit } from './plan/plan-kit';
 import { Planner } from './plan/planner';
 import { Questioner } from './plan/questioner';
 import { SessionPlans } from './plan/session-plans';
-import { packagesDocumentSchema, routerDocumentSchema, shapesDocumentSchema } from './plan/shipped';
+import { packagesDocumentSchema, routerDocumentSchema, shapesDocumentSchema } from './plan/shipped-documents';
 import type { Conductor, Turn } from './port';
 import { Sessions } from './sessions';
 import { resolveSwitches } from './switches';
+import { readTurnFacts } from './turn-facts';
 import { TurnJournal } from './turn-journal';
 
 export interface ConductorOptions {

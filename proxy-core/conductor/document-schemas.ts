@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { monitorSchema, profilesSchema } from '../contract/conductor';
+import { GUARDS } from './all-guards';
 import { canBePromoted } from './compare';
-import { GUARDS } from './guards';
 
 // The contract does not know the guards, and a misspelt one would otherwise be ignored without a word.
 

@@ -3,8 +3,8 @@ import { asArray, asObject, type JsonObject } from '../protocols/json';
 import { JsonBody } from '../protocols/json-body';
 import { statedSession } from '../protocols/session';
 import { digest } from './digest';
-import { messageText } from './guards/turn-facts';
 import { type Caller, personOf } from './memory/owner';
+import { messageText } from './turn-facts';
 
 const REMEMBERED = 4096;
 const LONGEST_KEY = 128;

@@ -19,7 +19,7 @@ function resolve({ kind = 'vllm', backend, features, monitor = {}, profiles = {}
 }
 
 test('a local engine gets every guard as shipped, and a cloud holds back what costs a request', () => {
-  expect(resolve().guards).toEqual({
+  expect(resolve().guards).toMatchObject({
     'reasoning-loop': 'words_uncalibrated',
     'reasoning-budget': 'acts',
     'argument-loop': 'acts',

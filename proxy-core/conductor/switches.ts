@@ -4,8 +4,8 @@ import { findProfile, type MonitorSettings, type Profile, type ProfileSettings }
 import type { ShadowReason } from '../contract/journal';
 import { FEATURE_GROUPS, lowerMode, type Mode, type ResolvedFeatures, resolveFeatures } from '../contract/switches';
 import { asString } from '../protocols/json';
-import { GUARDS } from './guards';
-import type { Guard } from './guards/guard';
+import { GUARDS } from './all-guards';
+import type { Guard } from './guard';
 import { requestedMode } from './requested-mode';
 
 export interface Asker {

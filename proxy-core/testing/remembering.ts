@@ -1,4 +1,4 @@
-import { messageText } from '../conductor/guards/turn-facts';
+import { messageText } from '../conductor/turn-facts';
 import type { NotesView } from '../contract/memory';
 import { asArray, asObject, type JsonObject } from '../protocols/json';
 import { completion, delta } from './chat-frames';

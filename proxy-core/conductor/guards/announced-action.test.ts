@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { announcedAction } from './announced-action';
-import { called, ended, said, verdictOf } from './testing';
+import { called, ended, said, verdictOf } from '../../testing/guards';
+import announcedAction from './announced-action';
 
 test.each([
   'Let me check the config file.',

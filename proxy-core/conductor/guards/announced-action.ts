@@ -1,6 +1,5 @@
-import { endedWithoutCall } from './empty-turn';
-import type { Guard } from './guard';
-import { ending } from './wording';
+import { ending } from '../excerpts';
+import { endedWithoutCall, type Guard } from '../guard';
 
 const SENTENCE_BREAK = /(?<=[.!?])\s+|\n+/;
 const INTENT =
@@ -11,7 +10,7 @@ const ACTION =
 const NOT_NOW = /\?|\b(?:if|once|when|whenever|unless|wait|know|not|never|later|future|next time|from now on)\b/i;
 
 /** The model says what it is about to do, and stops. It reads English only. */
-export const announcedAction: Guard = {
+export default {
   id: 'announced-action',
   title: 'Action announced, not taken',
   task: 'E1',
@@ -29,4 +28,4 @@ export const announcedAction: Guard = {
       remedy: { type: 'continue', nudge: 'You announced a step and then stopped. Take it now, by calling the tool.' },
     };
   },
-};
+} satisfies Guard;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { argumentLoop } from './argument-loop';
-import { called, cut, dice, prose, verdictOf } from './testing';
+import { called, cut, dice, prose, verdictOf } from '../../testing/guards';
+import argumentLoop from './argument-loop';
 
 const pieces = (text, size, call = 0) =>
   cut(text, [size]).map((piece) => ({ type: 'tool_arguments', call, text: piece }));

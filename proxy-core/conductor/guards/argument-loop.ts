@@ -1,9 +1,9 @@
 import { deflateRawSync } from 'node:zlib';
-import type { Finding, Guard, TurnFacts } from './guard';
+import { ending, figure } from '../excerpts';
+import type { Finding, Guard, TurnFacts } from '../guard';
+import { CHARACTERS_PER_TOKEN } from '../tokens';
+import { messageText } from '../turn-facts';
 import { type Copy, CopyTracker } from './loops/copy-tracker';
-import { CHARACTERS_PER_TOKEN } from './tokens';
-import { messageText } from './turn-facts';
-import { ending, figure } from './wording';
 
 const characters = (tokens: number) => tokens * CHARACTERS_PER_TOKEN;
 
@@ -19,7 +19,7 @@ const RUNAWAY = { from: characters(32_768), every: 64 * CHECK_EVERY, sample: 16_
 type Sighting = Pick<Finding, 'rule' | 'evidence'>;
 
 /** Stops a tool call whose arguments would go on repeating until the output limit. */
-export const argumentLoop: Guard = {
+export default {
   id: 'argument-loop',
   title: 'Loop in tool arguments',
   task: 'A1',
@@ -32,7 +32,7 @@ export const argumentLoop: Guard = {
       return event.type === 'tool_arguments' ? calls[event.call]?.add(event.text) : undefined;
     };
   },
-};
+} satisfies Guard;
 
 class GrowingCall {
   private copies: CopyTracker | undefined;

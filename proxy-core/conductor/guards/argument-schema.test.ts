@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { argumentSchema } from './argument-schema';
-import { called, verdictOf } from './testing';
+import { called, verdictOf } from '../../testing/guards';
+import argumentSchema from './argument-schema';
 
 test.each([
   ['Bash', { command: 'ls' }, 'unknown_tool', 'nearest name among your tools is bash'],

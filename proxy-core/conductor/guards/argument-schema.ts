@@ -1,20 +1,20 @@
 import { closest } from 'fastest-levenshtein';
 import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
+import type { Call, Guard, TurnFacts } from '../guard';
 import { type Objection, regenerate } from './calls/regenerate';
 import { propertiesOf, schemaErrors } from './calls/schema';
-import type { Call, Guard, TurnFacts } from './guard';
 
 const ADVICE = "Send the call again as the tool's schema describes it.";
 
 /** Objects only to what nearly every client refuses: an unknown tool, a missing argument, one of the wrong type. */
-export const argumentSchema: Guard = {
+export default {
   id: 'argument-schema',
   title: 'Call that misses its schema',
   task: 'C4',
   group: 'tools',
   ships: 'shadow',
   check: ({ calls }, { tools }) => (tools.size > 0 ? regenerate(calls, (call) => objectTo(call, tools)) : undefined),
-};
+} satisfies Guard;
 
 function objectTo({ name, arguments: text }: Call, tools: TurnFacts['tools']): Objection | undefined {
   if (!tools.has(name)) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { brokenArguments } from './broken-arguments';
-import { called, ended, verdictOf } from './testing';
+import { called, ended, verdictOf } from '../../testing/guards';
+import brokenArguments from './broken-arguments';
 
 const judge = (name, text, finish = 'tool_calls') => verdictOf(brokenArguments, [...called(name, text), ended(finish)]);
 

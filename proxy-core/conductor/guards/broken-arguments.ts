@@ -1,12 +1,12 @@
 import { asArray, type JsonObject, parseJson, parseObject } from '../../protocols/json';
+import { opening } from '../excerpts';
+import type { Call, Guard } from '../guard';
 import { type Objection, regenerate } from './calls/regenerate';
 import { endsEarly, repairJson } from './calls/repair-json';
 import { propertiesOf } from './calls/schema';
-import type { Call, Guard } from './guard';
-import { opening } from './wording';
 
 /** Mends arguments that do not parse when only one meaning is possible, and asks again otherwise. */
-export const brokenArguments: Guard = {
+export default {
   id: 'broken-arguments',
   title: 'Broken tool arguments',
   task: 'C4',
@@ -33,7 +33,7 @@ export const brokenArguments: Guard = {
       }
     );
   },
-};
+} satisfies Guard;
 
 function mend(text: string, schema: JsonObject | undefined, ended: boolean): string | undefined {
   if (text.trim() === '') return ended && asArray(schema?.required).length === 0 ? '{}' : undefined;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { emptyTurn } from './empty-turn';
-import { called, ended, said, thought, verdictOf } from './testing';
+import { called, ended, said, thought, verdictOf } from '../../testing/guards';
+import emptyTurn from './empty-turn';
 
 test.each([
   ['white space', [said('\n'), ended('stop')], 'blank'],

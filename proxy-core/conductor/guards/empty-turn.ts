@@ -1,12 +1,7 @@
-import type { Answer, Guard, TurnFacts } from './guard';
-import { ending } from './wording';
+import { ending } from '../excerpts';
+import { endedWithoutCall, type Guard } from '../guard';
 
-/** Whether the model, offered tools, ended of its own accord without calling one. */
-export function endedWithoutCall({ calls, finish, otherOutput }: Answer, { tools }: TurnFacts): boolean {
-  return tools.size > 0 && calls.length === 0 && !otherOutput && finish !== 'length' && finish !== 'content_filter';
-}
-
-export const emptyTurn: Guard = {
+export default {
   id: 'empty-turn',
   title: 'Empty turn',
   task: 'E1',
@@ -25,4 +20,4 @@ export const emptyTurn: Guard = {
       },
     };
   },
-};
+} satisfies Guard;

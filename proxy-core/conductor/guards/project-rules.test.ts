@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { projectRules } from './project-rules';
-import { called, verdictOf } from './testing';
+import { called, verdictOf } from '../../testing/guards';
+import projectRules from './project-rules';
 
 function ruleOf(given, system = 'Instructions from AGENTS.md') {
   const messages = [

@@ -1,16 +1,16 @@
 import { win32 } from 'node:path';
+import { figure } from '../excerpts';
+import type { Guard, TurnFacts } from '../guard';
+import { preamble } from '../turn-facts';
 import { commandsOf, type FileWrite, pathsWrittenBy, writesOf } from './calls/effects';
 import { type Objection, regenerate } from './calls/regenerate';
-import type { Guard, TurnFacts } from './guard';
-import { preamble } from './turn-facts';
-import { figure } from './wording';
 
 const MOST_LINES = 400;
 const TEMPORARY = /^(?:(?:\/private)?(?:\/var)?\/tmp\/|\/var\/folders\/|\$\{?TMPDIR|%TE?MP%)|\\AppData\\Local\\Temp\\/i;
 const COPY_MARK = /(?:[ _.-]?v?\d+| ?\(\d+\)|[ _.-]copy ?\d*)$/i;
 
 /** Keeps a project that has an AGENTS.md free of clutter. */
-export const projectRules: Guard = {
+export default {
   id: 'project-rules',
   title: 'Untidy file',
   task: 'C2',
@@ -24,7 +24,7 @@ export const projectRules: Guard = {
       return writes.map((write) => objectTo(write, call.name, facts)).find(Boolean);
     });
   },
-};
+} satisfies Guard;
 
 function objectTo({ path, content = '' }: FileWrite, tool: string, facts: TurnFacts): Objection | undefined {
   const { dir, name, ext, base } = win32.parse(path);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { reasoningBudget } from './reasoning-budget';
-import { said, thought, verdictOf } from './testing';
+import { said, thought, verdictOf } from '../../testing/guards';
+import reasoningBudget from './reasoning-budget';
 
 test.each([
   [{}, 32_768, 'budget'],

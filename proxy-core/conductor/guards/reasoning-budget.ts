@@ -1,12 +1,12 @@
-import type { Guard } from './guard';
-import { estimateTokens } from './tokens';
-import { figure } from './wording';
+import { figure } from '../excerpts';
+import type { Guard } from '../guard';
+import { estimateTokens } from '../tokens';
 
 const MOST_TOKENS = 32_768;
 const ROOM_FOR_ANSWER = 2048;
 
 /** Ends reasoning while the output limit still leaves room for an answer. */
-export const reasoningBudget: Guard = {
+export default {
   id: 'reasoning-budget',
   title: 'Reasoning budget',
   task: 'D2',
@@ -30,4 +30,4 @@ export const reasoningBudget: Guard = {
       };
     };
   },
-};
+} satisfies Guard;

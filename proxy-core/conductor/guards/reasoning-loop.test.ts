@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readTraces } from '../../../scripts/loop-figures/traces';
+import { cut, dice, prose, said, thought, verdictOf } from '../../testing/guards';
 import { RepetitionMeter } from './loops/repetition';
-import { reasoningLoop } from './reasoning-loop';
-import { cut, dice, prose, said, thought, verdictOf } from './testing';
+import reasoningLoop from './reasoning-loop';
 
 const judge = (text, sizes = [7]) => verdictOf(reasoningLoop, cut(text, sizes).map(thought));
 const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n + 1)).join('\n');

@@ -1,7 +1,7 @@
-import type { Guard } from './guard';
+import { ending, figure } from '../excerpts';
+import type { Guard } from '../guard';
 import { RepetitionMeter } from './loops/repetition';
 import { findLoop, type Loop } from './loops/rules';
-import { ending, figure } from './wording';
 
 const WHAT_HAPPENED: Record<Loop['rule'], string> = {
   cycle: 'went round the same passage, word for word,',
@@ -12,7 +12,7 @@ const WHAT_HAPPENED: Record<Loop['rule'], string> = {
 const KEPT_FOR_EXCERPT = 4096;
 
 /** Notices reasoning that no longer gets anywhere. docs/loop-detector.md has the method and its figures. */
-export const reasoningLoop: Guard = {
+export default {
   id: 'reasoning-loop',
   title: 'Reasoning loop',
   task: 'D1',
@@ -39,4 +39,4 @@ export const reasoningLoop: Guard = {
       }
     };
   },
-};
+} satisfies Guard;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { repeatedCall } from './repeated-call';
-import { called, verdictOf } from './testing';
+import { called, verdictOf } from '../../testing/guards';
+import repeatedCall from './repeated-call';
 
 const user = (content) => ({ role: 'user', content });
 const round = (calls, result = 'same') => [

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
+import type { Call, Guard } from '../guard';
+import { messageText } from '../turn-facts';
 import { commandsOf } from './calls/effects';
 import { regenerate } from './calls/regenerate';
-import type { Call, Guard } from './guard';
-import { messageText } from './turn-facts';
 
 const POLL_SECONDS = 10;
 /** For any other tool, a timeout is a limit and not a wait. */
@@ -21,7 +21,7 @@ interface Round {
 }
 
 /** Objects to a third identical call in a row, when the first two returned the same. */
-export const repeatedCall: Guard = {
+export default {
   id: 'repeated-call',
   title: 'Repeated call',
   task: 'C3',
@@ -41,7 +41,7 @@ export const repeatedCall: Guard = {
       };
     });
   },
-};
+} satisfies Guard;
 
 /** Newest first, and only since the user last spoke. */
 function lastTwoRounds(messages: readonly JsonObject[]): Round[] {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { riskyAction } from './risky-action';
-import { called, verdictOf } from './testing';
+import { called, verdictOf } from '../../testing/guards';
+import riskyAction from './risky-action';
 
 const ruleOf = (given, system = 'Working directory: /home/ci/app\nPlatform: linux') =>
   verdictOf(riskyAction, called('tool', given), { messages: [{ role: 'system', content: system }] })?.rule;

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { asString, parseObject } from '../../protocols/json';
+import type { Call, Guard } from '../guard';
+import { projectRoot } from '../turn-facts';
 import { commandsOf, pathsWrittenBy, writesOf } from './calls/effects';
 import { type Objection, regenerate } from './calls/regenerate';
 import { type Command, SHELLS } from './calls/shell';
-import type { Call, Guard } from './guard';
-import { projectRoot } from './turn-facts';
 
 /** Stands for the project when the prompt does not say where it is. */
 const SOMEWHERE = '/\0';
@@ -19,7 +19,7 @@ const RISKS = {
 type Risk = keyof typeof RISKS;
 
 /** Notices a model's slips. It is no sandbox: a script can do all this in ways that it does not see. */
-export const riskyAction: Guard = {
+export default {
   id: 'risky-action',
   title: 'Risky action',
   task: 'C1',
@@ -34,7 +34,7 @@ export const riskyAction: Guard = {
       return rule && { rule, evidence: `The call to ${call.name} ${RISKS[rule]}.`, advice: ADVICE };
     });
   },
-};
+} satisfies Guard;
 
 function riskOf(call: Call, root: string): Risk | undefined {
   let folder = locate(root, asString(parseObject(call.arguments)?.workdir));

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Inspection } from './inspection';
-import { called, cut, ended, factsOf, said, verdictOf } from './testing';
-import { textCall } from './text-call';
+import { called, cut, ended, factsOf, said, verdictOf } from '../../testing/guards';
+import { Inspection } from '../monitor/inspection';
+import textCall from './text-call';
 
 /** Plays the executor: sends what is not held, and at the end either the rest or the recovered calls. */
 function stream(pieces) {

@@ -1,11 +1,10 @@
+import { opening } from '../excerpts';
+import { endedWithoutCall, type Guard } from '../guard';
+import { textsOf } from '../turn-facts';
 import { CallScanner } from './calls/call-scanner';
-import { endedWithoutCall } from './empty-turn';
-import type { Guard } from './guard';
-import { textsOf } from './turn-facts';
-import { opening } from './wording';
 
 /** Recovers the calls that an engine's parser missed and passed on as the end of the text. */
-export const textCall: Guard = {
+export default {
   id: 'text-call',
   title: 'Call written as text',
   task: 'C4',
@@ -32,6 +31,6 @@ export const textCall: Guard = {
       remedy: { type: 'repair', text: answer.text.slice(0, start), calls },
     };
   },
-};
+} satisfies Guard;
 
 const unspaced = (text: string) => text.replace(/\s+/g, '');

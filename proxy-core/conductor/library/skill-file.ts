@@ -1,8 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import type { Skill } from '../../contract/library';
-import { CHARACTERS_PER_TOKEN } from '../guards/tokens';
 import { listOf, readMarkdown } from '../markdown-file';
+import { CHARACTERS_PER_TOKEN } from '../tokens';
 
 const BRIEF_CHARACTERS = 350 * CHARACTERS_PER_TOKEN;
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../protocols/json';
-import { messageText } from '../guards/turn-facts';
 import { newestUserMessage, userWords } from '../plan/user-words';
+import { messageText } from '../turn-facts';
 import { wordsOf } from '../word-search';
 
 const isToolResult = ({ role }: JsonObject): boolean => role === 'tool' || role === 'function';

@@ -1,5 +1,5 @@
 import { isRule, NOTE_LIMITS, type Note } from '../../contract/memory';
-import { CHARACTERS_PER_TOKEN } from '../guards/tokens';
+import { CHARACTERS_PER_TOKEN } from '../tokens';
 import { appliesTo, type Place, type Shelf } from './shelf';
 import { INDEX_HEAD, RECALL_HEAD, UNCONFIRMED, UNCONFIRMED_WARNING } from './wording';
 

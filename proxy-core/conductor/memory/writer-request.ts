@@ -1,10 +1,10 @@
 import type { Target } from '../../backends/target';
 import { asObject, type JsonObject, parseObject } from '../../protocols/json';
 import { runtimeNote } from '../chat-request';
-import { CHARACTERS_PER_TOKEN, estimateTokens } from '../guards/tokens';
-import { readTurnFacts } from '../guards/turn-facts';
 import { userWords } from '../plan/user-words';
 import { thinkingOff } from '../thinking';
+import { CHARACTERS_PER_TOKEN, estimateTokens } from '../tokens';
+import { readTurnFacts } from '../turn-facts';
 
 export const WRITER_OUTPUT_TOKENS = 1024;
 

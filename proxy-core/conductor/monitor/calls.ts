@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { asArray, asObject, asString, type JsonObject } from '../../protocols/json';
-import type { Call } from '../guards/guard';
+import type { Call } from '../guard';
 
 /**
  * Writes calls as the chat protocol has them. `stated` holds the backend's own first mention of each, whose other

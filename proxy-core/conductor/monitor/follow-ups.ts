@@ -2,7 +2,7 @@ import type { Target } from '../../backends/target';
 import type { JsonObject } from '../../protocols/json';
 import { JsonBody } from '../../protocols/json-body';
 import { runtimeNote, wholeCharacters, withFields, withMessages } from '../chat-request';
-import type { Answer, Remedy } from '../guards/guard';
+import type { Answer, Remedy } from '../guard';
 import { thinkingOff } from '../thinking';
 import { chatCalls } from './calls';
 

@@ -1,5 +1,5 @@
 import type { Action, Decision, SafePoint, ShadowReason } from '../../contract/journal';
-import type { Remedy, Verdict } from '../guards/guard';
+import type { Remedy, Verdict } from '../guard';
 import type { Say } from '../plan/status-words';
 import type { Switches } from '../switches';
 import type { RowFields, TurnJournal } from '../turn-journal';

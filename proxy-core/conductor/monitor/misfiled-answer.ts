@@ -1,6 +1,5 @@
 import type { AnswerEvent, Frame } from '../../protocols/events';
-import type { TurnFacts, Watcher } from '../guards/guard';
-import { reasoningLoop } from '../guards/reasoning-loop';
+import reasoningLoop from '../guards/reasoning-loop';
 import { deltaOf, has, textOf, withChoice } from './chunks';
 
 /**
@@ -9,18 +8,14 @@ import { deltaOf, has, textOf, withChoice } from './chunks';
  */
 export class MisfiledAnswer {
   private waiting: Frame[] | undefined = [];
-  private readonly loops: Watcher | undefined;
-
-  constructor(facts: TurnFacts) {
-    this.loops = reasoningLoop.watch?.(facts);
-  }
+  private readonly loops = reasoningLoop.watch();
 
   pass(frame: Frame): Frame[] {
     const { waiting } = this;
     if (!waiting) return [frame];
     const finish = frame.events.find((event) => event.type === 'finish');
     const answers = textOf(frame).trim() !== '' || has(frame, 'tool_call');
-    const stillThinking = finish?.reason === 'length' || frame.events.some((event) => this.loops?.(event));
+    const stillThinking = finish?.reason === 'length' || frame.events.some((event) => this.loops(event));
     waiting.push(frame);
     if (answers || stillThinking || has(frame, 'error')) return this.release();
     return finish || frame.done ? this.release().map(asAnswer) : [];

@@ -3,9 +3,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { completion, DONE, delta, finish, toolCall, usageFrame } from '../../testing/chat-frames';
 import { ROLE, startConducted, streamOf } from '../../testing/conducted';
 import { HANG } from '../../testing/fake-engine';
-import { emptyTurn } from '../guards/empty-turn';
-import { Inspection } from '../guards/inspection';
+import emptyTurn from '../guards/empty-turn';
 import { Sessions } from '../sessions';
+import { Inspection } from './inspection';
 
 const bytesOf = ({ steps }) => steps.filter((step) => typeof step === 'string').join('');
 const EMPTY = streamOf([delta({ content: '\n' })]);

@@ -1,12 +1,12 @@
 import type { Frame } from '../../protocols/events';
-import type { Guard, TurnFacts } from '../guards/guard';
-import { Inspection } from '../guards/inspection';
+import type { Guard, TurnFacts } from '../guard';
 import type { Sent, Turn } from '../port';
 import type { Switches } from '../switches';
 import type { TurnJournal } from '../turn-journal';
 import { has, textOf } from './chunks';
 import type { UpstreamRequest } from './follow-ups';
 import { HeldFrames } from './held-frames';
+import { Inspection } from './inspection';
 import type { Judge } from './judge';
 import { MisfiledAnswer } from './misfiled-answer';
 import { type Outlet, Reading } from './reading';
@@ -48,7 +48,7 @@ export class Reader {
     const inspection = new Inspection(this.guards, facts, { thinkOpen: thinkOpen && !request.thinkingOff });
     const held = this.holds.ending ? new HeldFrames(this.holds.calls, !turn.stream) : undefined;
     const reading = new Reading(request, inspection, held, turn.stream);
-    const misfiled = request.continues && new MisfiledAnswer(facts);
+    const misfiled = request.continues && new MisfiledAnswer();
 
     const sent = await turn.send(request.body, (frames) => {
       if (!this.answering) this.setup.onAnswering();

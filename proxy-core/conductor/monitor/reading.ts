@@ -1,12 +1,12 @@
 import type { Frame } from '../../protocols/events';
 import { asObject, type JsonObject } from '../../protocols/json';
-import type { Answer, Call, Verdict } from '../guards/guard';
-import type { Inspection } from '../guards/inspection';
+import type { Answer, Call, Verdict } from '../guard';
 import type { Amend } from '../turn-journal';
 import { callOpenings } from './calls';
 import { choiceOf, has } from './chunks';
 import type { SecondRequests, Setback, UpstreamRequest } from './follow-ups';
 import type { HeldFrames } from './held-frames';
+import type { Inspection } from './inspection';
 import { type Usage, usageIn } from './usage-sum';
 
 /** A verdict that is acted on. */

@@ -1,7 +1,7 @@
 import type { Target } from '../../backends/target';
 import type { EffortLevel } from '../../contract/plan';
 import { asObject, isObject, type JsonObject } from '../../protocols/json';
-import { readTurnFacts } from '../guards/turn-facts';
+import { readTurnFacts } from '../turn-facts';
 
 /** Thinking counts against a request's cap. Under this one, it could leave nothing for the answer. */
 const ROOM_TO_THINK = 4096;

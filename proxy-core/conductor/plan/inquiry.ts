@@ -1,7 +1,7 @@
 import type { Target } from '../../backends/target';
 import type { Ability, ClassSource, RouterSettings, Stage } from '../../contract/plan';
-import { messageText } from '../guards/turn-facts';
 import type { Ask } from '../port';
+import { messageText } from '../turn-facts';
 import type { RowFields } from '../turn-journal';
 import type { Draft } from './draft';
 import type { Guidance } from './note';

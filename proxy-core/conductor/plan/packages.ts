@@ -5,9 +5,9 @@ import { asObject } from '../../protocols/json';
 import { wholeCharacters } from '../chat-request';
 import { causeOf } from '../document';
 import { readText } from '../file-set';
-import type { TurnFacts } from '../guards/guard';
-import { CHARACTERS_PER_TOKEN, estimateTokens } from '../guards/tokens';
+import type { TurnFacts } from '../guard';
 import type { Library } from '../library/library';
+import { CHARACTERS_PER_TOKEN, estimateTokens } from '../tokens';
 
 /** What a client's tools let the model do, going by the names of their arguments. */
 export function abilitiesOf(tools: TurnFacts['tools']): Set<Ability> {

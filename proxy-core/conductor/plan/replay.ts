@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { asArray, asObject, asString, type JsonObject } from '../../protocols/json';
-import { CHARACTERS_PER_TOKEN } from '../guards/tokens';
-import { messageText } from '../guards/turn-facts';
+import { CHARACTERS_PER_TOKEN } from '../tokens';
+import { messageText } from '../turn-facts';
 import type { Guidance } from './note';
 import type { Note } from './session-plans';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { shapeOf } from './shapes';
-import { shapesDocumentSchema } from './shipped';
+import { shapesDocumentSchema } from './shipped-documents';
 
 const { shapes } = shapesDocumentSchema.parse({});
 const system = (content) => [

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Shape } from '../../contract/plan';
 import type { JsonObject } from '../../protocols/json';
-import { messageText } from '../guards/turn-facts';
+import { messageText } from '../turn-facts';
 import { userWords } from './user-words';
 
 /** How far into a text a phrase may stand, when the request is not from the shape's own client. */

@@ -1,4 +1,4 @@
-import { argumentLoop } from '../guards/argument-loop';
+import argumentLoop from '../guards/argument-loop';
 import type { Draft } from './draft';
 
 /** Tells the model, once, why its last call was stopped. Returns the step that uses the hint up. */

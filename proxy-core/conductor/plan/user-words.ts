@@ -1,5 +1,5 @@
 import { asArray, asObject, type JsonObject } from '../../protocols/json';
-import { messageText } from '../guards/turn-facts';
+import { messageText } from '../turn-facts';
 
 const CLIENT_TAGS =
   'system-reminder|environment_context|user_instructions|INSTRUCTIONS|turn_aborted|local-command-\\w+|runtime-note';

@@ -1,4 +1,4 @@
-import type { Call, TurnFacts } from '../guard';
+import type { Call, TurnFacts } from '../../guard';
 import { Mismatch, type Reading, TextCursor } from './text-cursor';
 import { MARKERS, WrittenCalls } from './written-calls';
 

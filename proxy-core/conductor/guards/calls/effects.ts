@@ -1,5 +1,5 @@
 import { asString, type JsonObject, parseObject } from '../../../protocols/json';
-import type { Call } from '../guard';
+import type { Call } from '../../guard';
 import { type Command, readCommands } from './shell';
 
 export interface FileWrite {

@@ -1,6 +1,6 @@
 import { parseObject } from '../../../protocols/json';
-import type { Call, Finding } from '../guard';
-import { opening } from '../wording';
+import { opening } from '../../excerpts';
+import type { Call, Finding } from '../../guard';
 
 /** What is wrong with one call, and what to tell the model about it. */
 export interface Objection {

@@ -1,5 +1,5 @@
 import { asString, parseJson, parseObject } from '../../../protocols/json';
-import type { Call, TurnFacts } from '../guard';
+import type { Call, TurnFacts } from '../../guard';
 import { repairJson } from './repair-json';
 import { propertiesOf, schemaErrors, takesString } from './schema';
 import { Mismatch, type Reading, type TextCursor } from './text-cursor';

@@ -1,8 +1,8 @@
-import type { AnswerEvent, StopReason } from '../../protocols/events';
-import type { JsonObject } from '../../protocols/json';
-import type { Guard, TurnFacts, Verdict } from './guard';
-import { Inspection } from './inspection';
-import { readTurnFacts } from './turn-facts';
+import type { Guard, TurnFacts, Verdict } from '../conductor/guard';
+import { Inspection } from '../conductor/monitor/inspection';
+import { readTurnFacts } from '../conductor/turn-facts';
+import type { AnswerEvent, StopReason } from '../protocols/events';
+import type { JsonObject } from '../protocols/json';
 
 const string = { type: 'string' };
 const SCHEMAS = {

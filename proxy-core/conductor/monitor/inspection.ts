@@ -1,5 +1,5 @@
 import type { AnswerEvent } from '../../protocols/events';
-import type { Answer, Guard, TurnFacts, Verdict, Watcher } from './guard';
+import type { Answer, Guard, TurnFacts, Verdict, Watcher } from '../guard';
 import { type Piece, ThinkTags } from './think-tags';
 
 /** Past the reasoning budget nobody closes a turn any more, so more of it need not be kept. */

@@ -1,4 +1,4 @@
-import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../../protocols/json';
+import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../protocols/json';
 import type { TurnFacts } from './guard';
 
 const PROJECT_ROOT = /(?:working directory:|<cwd>)[ \t]*`?((?:\/|[a-z]:[\\/])[^\n<`]*)/i;

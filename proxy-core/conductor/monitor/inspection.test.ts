@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { GUARDS } from './index';
+import { called, cut, ended, factsOf, said, thought } from '../../testing/guards';
+import { GUARDS } from '../all-guards';
 import { Inspection } from './inspection';
-import { called, cut, ended, factsOf, said, thought } from './testing';
 
 function inspect(events, options?) {
   const inspection = new Inspection(GUARDS, factsOf(), options);

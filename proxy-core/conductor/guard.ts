@@ -1,7 +1,7 @@
-import type { Task } from '../../contract/journal';
-import type { FeatureGroup } from '../../contract/switches';
-import type { AnswerEvent, StopReason } from '../../protocols/events';
-import type { JsonObject } from '../../protocols/json';
+import type { Task } from '../contract/journal';
+import type { FeatureGroup } from '../contract/switches';
+import type { AnswerEvent, StopReason } from '../protocols/events';
+import type { JsonObject } from '../protocols/json';
 
 /** What a guard may know of the request. */
 export interface TurnFacts {
@@ -51,7 +51,7 @@ export interface Finding {
   remedy: Remedy;
 }
 
-/** Pure: a guard reads and proposes, and the executor decides whether to act. */
+/** Pure: a guard reads and proposes, and the judge decides whether to act. Each file in `guards/` exports one. */
 export interface Guard {
   /** Stable, since settings and promotions name it. */
   id: string;
@@ -73,4 +73,9 @@ export type Watcher = (event: AnswerEvent) => Finding | undefined;
 
 export interface Verdict extends Finding {
   guard: Guard;
+}
+
+/** Whether the model, offered tools, ended of its own accord without calling one. */
+export function endedWithoutCall({ calls, finish, otherOutput }: Answer, { tools }: TurnFacts): boolean {
+  return tools.size > 0 && calls.length === 0 && !otherOutput && finish !== 'length' && finish !== 'content_filter';
 }
