@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { PLAIN_DIALECT } from '../proxy-core/backends/kinds/kind';
+import { JsonBody } from '../proxy-core/protocols/json-body';
 import { translateMessages } from '../proxy-core/protocols/messages/translate';
 import { translateResponses } from '../proxy-core/protocols/responses/translate';
 import { messagesRequest, responsesRequest } from '../proxy-core/testing/agent-requests';
@@ -23,9 +24,10 @@ function requestCosts() {
   ] as const;
   return apis.map(([api, translate, requestOf]) => {
     const bytes = Buffer.from(JSON.stringify(requestOf({ turns: 107, tools: 20 })));
+    const body = JsonBody.parse(bytes);
     const rounds = Array.from({ length: 300 }, () => ({
       bare: elapsedMs(() => Buffer.from(JSON.stringify(JSON.parse(bytes.toString())))),
-      translated: elapsedMs(() => translate(bytes, target)),
+      translated: elapsedMs(() => translate(body, target)),
     }));
     const bare = median(rounds.map((round) => round.bare));
     const translated = median(rounds.map((round) => round.translated));

@@ -70,6 +70,7 @@ export async function openServices(
   );
   onClose(() => telemetry.close());
   const relay = new Relay({
+    clock: upstream.clock,
     reports: collector,
     observer,
     router,

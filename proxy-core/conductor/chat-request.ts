@@ -1,6 +1,5 @@
 import { asObject, isObject, type JsonObject } from '../protocols/json';
-import { JsonBody } from '../protocols/json-body';
-import { scanItems } from '../protocols/json-scan';
+import { JsonBody, scanItems } from '../protocols/json-body';
 
 // Edits to a chat request that leave every other byte as the client sent it.
 

@@ -1,75 +1,185 @@
-import { type Member, scanMembers } from './json-scan';
+import { Refusal } from './failure';
+import { JsonScanner, type Member, type TopMember } from './json-scan';
+import { joined, Pieces } from './pieces';
 
-/** Engines written in Go match keys in any letter case, where even `ſ` is an `s`. */
-const folded = (key: string): string => (/^[a-z_]*$/.test(key) ? key : key.toUpperCase().toLowerCase());
+/** JSON text, under lower-case keys. */
+export type Changes = Readonly<Record<string, string | Buffer | readonly Buffer[]>>;
+
+interface Field extends TopMember {
+  key: string;
+  /** Engines written in Go match keys in any letter case, where even `ſ` is an `s`. */
+  foldedKey: string;
+}
+
+const QUOTE = 0x22;
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+
+/** Takes a body piece by piece. Most of the work is done as each arrives, so a large one never holds the thread. */
+export class JsonIntake {
+  private readonly pieces = new Pieces();
+  private readonly scanner: JsonScanner;
+
+  constructor(maxValues?: number) {
+    this.scanner = new JsonScanner(maxValues);
+  }
+
+  push(piece: Buffer): void {
+    this.pieces.add(piece);
+    this.scanner.push(piece);
+  }
+
+  /** Throws a `Refusal` that says what is wrong. */
+  end(): JsonBody {
+    const fault = this.scanner.end();
+    if (fault) throw new Refusal({ status: 400, code: 'invalid_json', message: `The request body ${fault}.` });
+    return new JsonBody(this.pieces, this.scanner.members, this.scanner.blobs);
+  }
+}
 
 /** A JSON object kept as its bytes. Top-level members can be read and replaced; all else stays as it was sent. */
 export class JsonBody {
-  private constructor(
-    readonly bytes: Buffer,
-    private readonly members: readonly Member[],
-  ) {}
+  private readonly fields: Field[] = [];
+  private readonly start: number;
+
+  constructor(
+    private readonly pieces: Pieces,
+    members: readonly TopMember[],
+    private readonly blobs: readonly Member[],
+  ) {
+    this.start = pieces.byteAt(0) === BYTE_ORDER_MARK[0] ? BYTE_ORDER_MARK.length : 0;
+    for (const { keyStart, keyEnd, start, end, itemEdges } of members) {
+      const key = this.stringAt(keyStart, keyEnd);
+      this.fields.push({ key, foldedKey: folded(key), keyStart, keyEnd, start, end, itemEdges });
+    }
+  }
 
   /** Throws a `Refusal` that says what is wrong. */
-  static parse(bytes: Buffer): JsonBody {
-    return new JsonBody(bytes, scanMembers(bytes));
+  static parse(bytes: Buffer | readonly Buffer[]): JsonBody {
+    const intake = new JsonIntake();
+    for (const piece of [bytes].flat()) intake.push(piece);
+    return intake.end();
+  }
+
+  get size(): number {
+    return this.pieces.length - this.start;
+  }
+
+  get parts(): Buffer[] {
+    return this.pieces.slice(this.start, this.pieces.length);
+  }
+
+  /** A copy, if the body came in several pieces. */
+  get bytes(): Buffer {
+    return joined(this.parts);
+  }
+
+  get keys(): string[] {
+    return this.fields.map(({ key }) => key);
+  }
+
+  has(key: string): boolean {
+    return this.field(key) !== undefined;
+  }
+
+  opening(bytes: number): string {
+    return this.pieces.text(this.start, Math.min(bytes, this.pieces.length));
   }
 
   /** A member's JSON text. Of repeated keys the last counts, as in `JSON.parse`. */
   raw(key: string): Buffer | undefined {
-    const member = this.member(key);
-    return member && this.bytes.subarray(member.start, member.end);
+    const field = this.field(key);
+    return field && joined(this.pieces.slice(field.start, field.end));
   }
 
   value(key: string): unknown {
-    const member = this.member(key);
-    return member && JSON.parse(this.bytes.toString('utf8', member.start, member.end));
+    const field = this.field(key);
+    if (!field) return undefined;
+    const { start, end } = field;
+    return this.pieces.byteAt(start) === QUOTE ? this.stringAt(start, end) : JSON.parse(this.pieces.text(start, end));
+  }
+
+  /** The JSON text of each item, in parts. None when the member is not an array. */
+  *items(key: string): Generator<Buffer[]> {
+    const edges = this.field(key)?.itemEdges ?? [];
+    for (let index = 0; index < edges.length; index += 2) {
+      yield this.pieces.slice(edges[index] ?? 0, edges[index + 1] ?? 0);
+    }
+  }
+
+  /** The whole text, with each blob that lies under `member` and has one of `keys` replaced by a stand-in. */
+  abridged(member: string, keys: readonly string[], standIn: (content: Buffer[]) => string): string {
+    const { pieces } = this;
+    const field = this.field(member);
+    let text = '';
+    let copied = this.start;
+    for (const { keyStart, keyEnd, start, end } of this.blobs) {
+      if (!field || start < field.start || end > field.end || !keys.includes(this.stringAt(keyStart, keyEnd))) continue;
+      text += pieces.text(copied, start + 1) + standIn(pieces.slice(start + 1, end - 1));
+      copied = end - 1;
+    }
+    return text + pieces.text(copied, pieces.length);
   }
 
   /** Of these lower-case keys, the first that is repeated or spelt otherwise, so that parsers disagree on its value. */
   ambiguous(keys: readonly string[]): string | undefined {
-    for (const member of this.members) {
-      const key = keys.find((wanted) => wanted.length === member.key.length && wanted === folded(member.key));
-      if (key && this.members.find((other) => other.key === key) !== member) return key;
+    for (const field of this.fields) {
+      if (keys.includes(field.foldedKey) && this.field(field.foldedKey) !== field) return field.foldedKey;
     }
     return undefined;
   }
 
-  /**
-   * Sets members, given as JSON text under lower-case keys. Every spelling of a key is set, because a backend must
-   * never read another model than the one that was routed.
-   */
-  splice(changes: Readonly<Record<string, string | Buffer>>): Buffer {
+  /** Sets members. Every spelling of a key is set, because a backend must never read another model than was routed. */
+  splice(changes: Changes): Buffer {
     return Buffer.concat(this.splicedParts(changes));
   }
 
   /** As `splice`, without copying what stays. */
-  splicedParts(changes: Readonly<Record<string, string | Buffer>>): Buffer[] {
+  splicedParts(changes: Changes): Buffer[] {
+    const { pieces, fields } = this;
     const parts: Buffer[] = [];
-    let copied = 0;
-    for (const { key, start, end } of this.members) {
-      const name = folded(key);
-      const text = Object.hasOwn(changes, name) ? changes[name] : undefined;
+    let copied = this.start;
+    for (const { foldedKey, start, end } of fields) {
+      const text = Object.hasOwn(changes, foldedKey) ? changes[foldedKey] : undefined;
       if (text === undefined) continue;
-      parts.push(this.bytes.subarray(copied, start), Buffer.from(text));
+      append(pieces.slice(copied, start, parts), '', text);
       copied = end;
     }
 
-    const last = this.members.at(-1);
-    const insertAt = last ? last.end : this.bytes.indexOf('{') + 1;
-    parts.push(this.bytes.subarray(copied, insertAt));
-    let separator = last ? ',' : '';
+    const insertAt = fields[fields.length - 1]?.end ?? this.start + this.bytes.indexOf('{') + 1;
+    pieces.slice(copied, insertAt, parts);
+    let separator = fields.length > 0 ? ',' : '';
     for (const key in changes) {
       const text = changes[key];
-      if (text === undefined || this.member(key)) continue;
-      parts.push(Buffer.from(`${separator}${JSON.stringify(key)}:`), Buffer.from(text));
+      if (text === undefined || this.field(key)) continue;
+      append(parts, `${separator}"${key}":`, text);
       separator = ',';
     }
-    parts.push(this.bytes.subarray(insertAt));
-    return parts;
+    return pieces.slice(insertAt, pieces.length, parts);
   }
 
-  private member(key: string): Member | undefined {
-    return this.members.findLast((candidate) => candidate.key === key);
+  private field(key: string): Field | undefined {
+    let found: Field | undefined;
+    for (const field of this.fields) if (field.key === key) found = field;
+    return found;
   }
+
+  private stringAt(start: number, end: number): string {
+    const text = this.pieces.text(start + 1, end - 1);
+    return text.includes('\\') ? JSON.parse(`"${text}"`) : text;
+  }
+}
+
+const folded = (key: string): string => (/^[a-z_]*$/.test(key) ? key : key.toUpperCase().toLowerCase());
+
+function append(parts: Buffer[], label: string, text: Changes[string]): void {
+  if (typeof text === 'string') parts.push(Buffer.from(label + text));
+  else for (const part of [Buffer.from(label), text].flat()) parts.push(part);
+}
+
+/** Where each item of a valid JSON array lies. */
+export function scanItems(array: Buffer): { start: number; end: number }[] {
+  return [...JsonBody.parse([Buffer.from('{"":'), array, Buffer.from('}')]).items('')].map(([item = array]) => {
+    const start = item.byteOffset - array.byteOffset;
+    return { start, end: start + item.length };
+  });
 }

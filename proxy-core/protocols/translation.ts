@@ -1,5 +1,6 @@
 import type { AnswerEvent } from './events';
 import type { Failure } from './failure';
+import type { JsonBody } from './json-body';
 
 /** How a kind's chat route differs from the plainest reading of the protocol. */
 export interface ChatDialect {
@@ -47,7 +48,7 @@ export interface StreamEncoder {
 
 export interface Translation {
   /** The chat request, with the upstream model id and the usage flag in place. */
-  body: Buffer;
+  body: Buffer[];
   /** What had to be left out, as sentences for the request's row. */
   notes: string[];
   streamEncoder(): StreamEncoder;
@@ -55,5 +56,5 @@ export interface Translation {
   encodeWhole(events: readonly AnswerEvent[]): string;
 }
 
-/** Takes a body already known to be a JSON object. Throws a `Refusal` for what cannot be translated. */
-export type Translate = (body: Buffer, target: TranslationTarget) => Translation;
+/** Throws a `Refusal` for what cannot be translated. */
+export type Translate = (body: JsonBody, target: TranslationTarget) => Translation;

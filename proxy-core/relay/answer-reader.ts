@@ -5,7 +5,7 @@ import { ENDPOINT_FACTS } from '../protocols/endpoints';
 import type { AnswerDecoder, AnswerEvent, Frame } from '../protocols/events';
 import { Refusal, readFailure } from '../protocols/failure';
 import { type JsonObject, parseObject } from '../protocols/json';
-import { scanMembers } from '../protocols/json-scan';
+import { JsonIntake } from '../protocols/json-body';
 import { readSseData, SseSplitter } from '../protocols/sse';
 
 const MAX_FRAME_BYTES = 64 * 1024 * 1024;
@@ -26,18 +26,21 @@ export class AnswerReader {
   private readonly decoder: AnswerDecoder;
   private readonly splitter = new SseSplitter();
   private readonly chunks: Buffer[] = [];
+  /** Nothing reads an embedding's vectors, and building millions of numbers would stall every other stream. */
+  private readonly embeddings: JsonIntake | undefined;
   private size = 0;
 
   constructor(
     readonly status: number,
     readonly headers: IncomingHttpHeaders,
-    private readonly endpoint: Endpoint,
+    endpoint: Endpoint,
     private readonly askedForStream: boolean,
     private readonly key: string | null = null,
   ) {
     const type = String(headers['content-type']);
     const mislabelled = askedForStream && !/json|html/.test(type);
     this.streamed = status < 300 && (type.includes('text/event-stream') || mislabelled);
+    this.embeddings = endpoint === 'embeddings' && status < 300 ? new JsonIntake(MAX_WHOLE_BYTES) : undefined;
     this.decoder = ENDPOINT_FACTS[endpoint].newDecoder();
   }
 
@@ -49,6 +52,7 @@ export class AnswerReader {
       throw refuse('answer_too_large', 'The backend sent an answer of more than 256 MiB.');
     if (!this.streamed) {
       this.chunks.push(chunk);
+      this.embeddings?.push(chunk);
       this.size += chunk.length;
       return [];
     }
@@ -79,7 +83,7 @@ export class AnswerReader {
       const message = `The backend redirects to ${location}. Redirects are not followed; correct its URL.`;
       throw refuse('upstream_redirect', message);
     }
-    const payload = this.endpoint === 'embeddings' ? withoutVectors(bytes) : parseObject(bytes.toString());
+    const payload = this.embeddings ? withoutVectors(this.embeddings) : parseObject(bytes.toString());
     if (status >= 400) {
       const text = bytes.toString();
       const excerpt =
@@ -108,11 +112,11 @@ export class AnswerReader {
   }
 }
 
-/** Nothing reads the vectors, and building millions of numbers would stall every other stream. */
-function withoutVectors(bytes: Buffer): JsonObject | undefined {
-  const members = scanMembers(bytes)?.filter(({ key }) => key !== 'data');
-  return (
-    members &&
-    Object.fromEntries(members.map(({ key, start, end }) => [key, JSON.parse(bytes.toString('utf8', start, end))]))
-  );
+function withoutVectors(intake: JsonIntake): JsonObject | undefined {
+  try {
+    const answer = intake.end();
+    return Object.fromEntries(answer.keys.filter((key) => key !== 'data').map((key) => [key, answer.value(key)]));
+  } catch {
+    return undefined;
+  }
 }

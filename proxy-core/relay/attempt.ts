@@ -1,7 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { closedEarly } from '../backends/network-failure';
 import type { Target } from '../backends/target';
-import type { Upstream, UpstreamCall, UpstreamListener, UpstreamRequest } from '../backends/upstream';
+import type { Upstream, UpstreamRequest } from '../backends/upstream';
+import type { UpstreamCall, UpstreamListener } from '../backends/upstream-call';
+import { Alarm, type Clock } from '../base/clock';
 import type { FrameListener } from '../conductor/port';
 import type { Endpoint } from '../contract/kind';
 import type { AttemptRecord } from '../contract/ledger';
@@ -49,8 +51,11 @@ export class Attempt implements UpstreamListener {
   private held: Frame[] = [];
   private heldBytes = 0;
   private sawLastFrame = false;
-  private openingTimer: NodeJS.Timeout | undefined;
-  private closingTimer: NodeJS.Timeout | undefined;
+  private clock: Clock | undefined;
+  private readonly opening = new Alarm(() => this.release([], performance.now()));
+  private readonly closing = new Alarm(() => this.end());
+  /** Set while the client reads more slowly than the backend writes. */
+  private readOn: (() => void) | undefined;
 
   constructor(
     private readonly exchange: Exchange,
@@ -67,6 +72,7 @@ export class Attempt implements UpstreamListener {
 
   run(upstream: Upstream, request: UpstreamRequest, listener: FrameListener): Promise<void> {
     return new Promise((resolve) => {
+      this.clock = upstream.clock;
       this.origin = request.origin;
       this.listener = listener;
       this.settle = resolve;
@@ -114,16 +120,17 @@ export class Attempt implements UpstreamListener {
 
   private read(frame: Frame, at: number): void {
     const failedBefore = this.meter.failure !== undefined;
-    for (const event of frame.events) {
-      if (event.type === 'error') event.failure.retryAfterSeconds = readRetryAfter(this.answer?.headers ?? {});
-    }
     this.meter.read(frame, at);
-    if (!failedBefore && this.meter.failure && !this.delivered) this.errorFrame = frame;
+    if (!failedBefore && this.meter.failure) {
+      this.meter.failure.retryAfterSeconds = readRetryAfter(this.answer?.headers ?? {});
+      if (!this.delivered) this.errorFrame = frame;
+    }
     if (!this.answer?.streamed) return;
     // A Responses stream opens before the prompt has been read, which is what the first-byte timeout is for.
-    if (this.meter.outputFrames > 0 || (frame.payload && this.endpoint !== 'responses')) this.call?.expectFrames();
+    if (this.meter.outputFrames > 0 || (frame.payload && this.endpoint !== 'responses')) this.call?.expectFrames(at);
     this.sawLastFrame ||= isLastFrame(frame);
-    if (this.sawLastFrame || this.meter.failure) this.closingTimer ??= setTimeout(() => this.end(), CLOSING_WAIT_MS);
+    if ((this.sawLastFrame || this.meter.failure) && !this.closing.isSet)
+      this.clock?.set(this.closing, at + CLOSING_WAIT_MS);
   }
 
   private pass(frames: Frame[], at: number): void {
@@ -137,7 +144,7 @@ export class Attempt implements UpstreamListener {
       }
       if (this.heldBytes > MAX_HELD_BYTES) this.release([], at);
       const wait = this.exchange.route?.members ? POOL_OPENING_WAIT_MS : OPENING_WAIT_MS;
-      this.openingTimer ??= setTimeout(() => this.release([], at), wait);
+      if (!this.opening.isSet) this.clock?.set(this.opening, at + wait);
     }
   }
 
@@ -154,24 +161,28 @@ export class Attempt implements UpstreamListener {
 
   private matchClientPace(): void {
     const { reply } = this.exchange.arrival;
-    if (!reply.writableNeedDrain || !this.call?.pause()) return;
-    reply.once('drain', () => this.call?.resume());
+    if (this.readOn || !reply.needsDrain) return;
+    this.readOn = this.call?.hold();
+    reply.onDrain(() => {
+      const { readOn } = this;
+      this.readOn = undefined;
+      readOn?.();
+    });
   }
 
   private stop(reason: Failure): void {
     if (!this.complete) this.finish('abandoned', reason);
     else if (this.meter.hasUsage || this.sawLastFrame) this.end();
     else {
-      this.call?.resume();
-      clearTimeout(this.closingTimer);
-      this.closingTimer = setTimeout(() => this.end(), USAGE_WAIT_MS);
+      this.clock?.set(this.closing, performance.now() + USAGE_WAIT_MS);
+      this.readOn?.();
     }
   }
 
   private finish(outcome: AttemptRecord['outcome'], failure?: Failure): void {
     if (!this.settle) return;
-    clearTimeout(this.openingTimer);
-    clearTimeout(this.closingTimer);
+    this.clock?.clear(this.opening);
+    this.clock?.clear(this.closing);
     this.call?.close();
     this.exchange.onStop = undefined;
     this.outcome = outcome;

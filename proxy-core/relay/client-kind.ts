@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { JsonBody } from '../protocols/json-body';
 
 const BY_USER_AGENT: readonly [RegExp, string][] = [
   [/^opencode\//i, 'opencode'],
@@ -15,10 +16,10 @@ const BY_USER_AGENT: readonly [RegExp, string][] = [
 const OPENING_BYTES = 1024;
 
 /** The ledger's name for the program that sent a request. */
-export function clientKindOf(headers: IncomingHttpHeaders, body?: Buffer): string {
+export function clientKindOf(headers: IncomingHttpHeaders, body?: JsonBody): string {
   const userAgent = headers['user-agent'] ?? '';
   const kind = BY_USER_AGENT.find(([pattern]) => pattern.test(userAgent))?.[1] ?? 'other';
   // Left to itself, pi sends its SDK's User-Agent, and names itself only in its system prompt.
-  if (kind.endsWith('-sdk') && body?.subarray(0, OPENING_BYTES).includes('operating inside pi')) return 'pi';
+  if (kind.endsWith('-sdk') && body?.opening(OPENING_BYTES).includes('operating inside pi')) return 'pi';
   return headers.referer?.includes('/dashboard/') ? 'dashboard' : kind;
 }

@@ -18,9 +18,7 @@ const METERED_FIELDS = ['stream', 'stream_options', 'n', 'max_tokens', 'max_comp
 
 const invalidField = (message: string): Refusal => new Refusal({ status: 400, code: 'invalid_field', message });
 
-export function readClientRequest(endpoint: Endpoint, bytes: Buffer): ClientRequest {
-  // Windows editors put a byte order mark before a saved request.
-  const body = JsonBody.parse(bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes);
+export function readClientRequest(endpoint: Endpoint, body: JsonBody): ClientRequest {
   const model = body.value('model');
   if (typeof model !== 'string' || model === '' || model.length > MAX_MODEL_LENGTH) {
     const message = `"model" must be a model id of 1 to ${MAX_MODEL_LENGTH} characters. GET /v1/models lists them.`;

@@ -69,7 +69,7 @@ export class Exchange {
   constructor(readonly arrival: Arrival) {}
 
   get clientKind(): string {
-    return this.arrival.clientKind ?? clientKindOf(this.arrival.headers, this.request?.body.bytes);
+    return this.arrival.clientKind ?? clientKindOf(this.arrival.headers, this.request?.body);
   }
 
   /** Made on first use, since the plain relay has no need of it. */

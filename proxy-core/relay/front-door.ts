@@ -13,7 +13,7 @@ import { modelEntry, modelList } from './model-list';
 import { forbidden } from './permission';
 import { readBody } from './read-body';
 import type { Relay } from './relay';
-import { replyWhole } from './reply';
+import { HttpReply, replyWhole } from './reply';
 import type { Router } from './router';
 import { SESSION_DOOR_PATH, type SessionDoorServices, sessionDoor } from './session-door';
 
@@ -52,7 +52,13 @@ function relayRequest(
 ): Promise<unknown> {
   const { headers } = request;
   const { caller, refusal, corsOrigin } = admitCaller(addressOf(request), headers, config.snapshot);
-  const exchange = new Exchange({ endpoint, caller, headers, reply: response, replyHeaders: corsHeaders(corsOrigin) });
+  const exchange = new Exchange({
+    endpoint,
+    caller,
+    headers,
+    reply: new HttpReply(response),
+    replyHeaders: corsHeaders(corsOrigin),
+  });
   response.on('close', () => response.writableEnded || exchange.stop(CLIENT_LEFT));
   return relay.serve(exchange, refusal ? Promise.reject(new Refusal(refusal)) : readBody(request, response, exchange));
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { JsonBody } from '../protocols/json-body';
 import { HANG } from '../testing/fake-engine';
 import { ASK, ASK_STREAM, CHAT, oneBackend } from '../testing/one-backend';
 import { rawRequest } from '../testing/raw-http';
@@ -87,7 +88,7 @@ test('whichever spelling or repeat a parser prefers, it reads the model and the 
   const agrees = fc.property(fc.array(member, { maxLength: 4 }), (members) => {
     const sent = Buffer.from(`{${members.map(([key, value]) => `"${key}":${value}`)}}`);
     try {
-      const { body, stream } = readClientRequest('chat', sent);
+      const { body, stream } = readClientRequest('chat', JsonBody.parse(sent));
       for (const [, key, value] of String(body.splice({ model: '"m"' })).matchAll(/"([^"]+)":([^,}]+)/g)) {
         expect(JSON.parse(value) ?? false).toBe(keys.model.includes(key) ? 'm' : stream);
       }
@@ -105,7 +106,7 @@ test.each([
   '"Stream_Options":{}',
   '"max_tokens":1,"max_to\u212Aens":9999',
 ])('%s would let a backend read what we did not', (members) => {
-  expect(() => readClientRequest('chat', Buffer.from(`{"model":"m",${members}}`))).toThrow('only once');
+  expect(() => readClientRequest('chat', JsonBody.parse(Buffer.from(`{"model":"m",${members}}`)))).toThrow('only once');
 });
 
 test('a key with an allow-list cannot name other models for the service to fall back on', async () => {

@@ -1,11 +1,11 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
+import { Alarm, type Clock } from '../base/clock';
 import { ENDPOINT_FACTS, isLastFrame } from '../protocols/endpoints';
 import { errorBody, errorFrames, isContextOverflow, type WireProtocol, wordedForClient } from '../protocols/errors';
 import type { Frame } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
 import type { Attempt } from './attempt';
 import type { Exchange } from './exchange';
-import { replyWhole } from './reply';
 
 /** Turns one try's frames into what the client reads. Each method returns what to send, which may be empty. */
 export interface Wording {
@@ -35,22 +35,24 @@ export class Outlet {
   private readonly protocol: WireProtocol;
   private wording: Wording | undefined;
   private gathered: Frame[] = [];
-  private heartbeat: NodeJS.Timeout | undefined;
-  private lastDataAt: number;
+  private readonly heartbeat = new Alarm(() => this.beat());
 
-  constructor(private readonly exchange: Exchange) {
+  constructor(
+    private readonly exchange: Exchange,
+    private readonly clock: Clock,
+  ) {
     this.protocol = ENDPOINT_FACTS[exchange.arrival.endpoint].protocol;
-    this.lastDataAt = exchange.arrivedAt;
   }
 
   /** Once anything has been sent, no other backend can take over. */
   get started(): boolean {
-    return this.exchange.arrival.reply.headersSent;
+    return this.exchange.arrival.reply.started;
   }
 
   use(wording: Wording): void {
     this.wording = wording;
-    if (this.exchange.request?.stream) this.heartbeat ??= setTimeout(() => this.beat(), FIRST_HEARTBEAT_MS);
+    const { request, arrivedAt } = this.exchange;
+    if (request?.stream && !this.heartbeat.isSet) this.clock.set(this.heartbeat, arrivedAt + FIRST_HEARTBEAT_MS);
   }
 
   write(frames: readonly Frame[]): void {
@@ -62,13 +64,13 @@ export class Outlet {
     }
     const data = wording.frames(frames);
     if (data.length === 0) return;
-    if (frames.some(isLastFrame)) this.sendWithEnd(data);
-    else this.send(data);
-    if (frames.some(({ payload }) => payload)) this.lastDataAt = performance.now();
+    this.send(data, frames.some(isLastFrame));
+    if (this.heartbeat.isSet && frames.some(({ payload }) => payload))
+      this.clock.set(this.heartbeat, performance.now() + FIRST_HEARTBEAT_MS);
   }
 
   end(given: Failure | undefined): void {
-    clearTimeout(this.heartbeat);
+    this.clock.clear(this.heartbeat);
     const failure = given && wordedForClient(this.protocol, given);
     const { wording, gathered } = this;
     const { reply } = this.exchange.arrival;
@@ -78,7 +80,7 @@ export class Outlet {
       if (!this.started) this.open();
       reply.end(ending);
     } else if (given && failure) this.fail(given, failure);
-    else replyWhole(reply, this.status, this.headers(), wording?.whole(gathered) ?? '');
+    else reply.whole(this.status, this.headers(), wording?.whole(gathered) ?? '');
   }
 
   private fail(given: Failure, worded: Failure): void {
@@ -98,27 +100,17 @@ export class Outlet {
     if (wait !== undefined) headers['retry-after'] ??= String(Math.ceil(wait));
     if (FINAL_CODES.has(given.code)) headers['x-should-retry'] = 'false';
     this.status = passed ? given.status : worded.status;
-    replyWhole(reply, this.status, headers, passed ?? errorBody(this.protocol, worded));
+    reply.whole(this.status, headers, passed ?? errorBody(this.protocol, worded));
   }
 
   private beat(): void {
-    const left = this.lastDataAt + FIRST_HEARTBEAT_MS - performance.now();
-    if (left <= 0 && this.wording && !this.exchange.arrival.reply.writableNeedDrain)
-      this.send(this.wording.heartbeat());
-    this.heartbeat = setTimeout(() => this.beat(), left > 0 ? left : NEXT_HEARTBEAT_MS);
+    if (this.wording && !this.exchange.arrival.reply.needsDrain) this.send(this.wording.heartbeat(), false);
+    this.clock.set(this.heartbeat, performance.now() + NEXT_HEARTBEAT_MS);
   }
 
-  private send(data: Buffer | string): void {
+  private send(data: Buffer | string, isLast: boolean): void {
     if (!this.started) this.open();
-    this.exchange.arrival.reply.write(data);
-  }
-
-  /** The upstream's end nearly always comes in the same read as its last frame, and then both take one write. */
-  private sendWithEnd(data: Buffer | string): void {
-    const { reply } = this.exchange.arrival;
-    reply.cork();
-    this.send(data);
-    setImmediate(() => reply.writableEnded || reply.uncork());
+    this.exchange.arrival.reply.write(data, isLast);
   }
 
   private open(): void {
@@ -127,7 +119,7 @@ export class Outlet {
     headers['cache-control'] = 'no-cache';
     // Else nginx holds the stream back.
     headers['x-accel-buffering'] = 'no';
-    this.exchange.arrival.reply.writeHead(200, headers);
+    this.exchange.arrival.reply.open(headers);
   }
 
   /** The attempt whose answer the client gets: the last that delivered any, or else the last that was sent. */

@@ -3,13 +3,12 @@ import { errorFrames, heartbeatFrame, type WireProtocol, wordedForClient } from 
 import type { Frame } from '../protocols/events';
 import { type Failure, holdsError } from '../protocols/failure';
 import { asArray, type JsonObject } from '../protocols/json';
+import { joined } from '../protocols/pieces';
 import { DONE, sseData } from '../protocols/sse';
 import type { Wording } from './outlet';
 
 const isUsageOnly = (payload: JsonObject): boolean =>
   Boolean(payload.usage) && asArray(payload.choices).length === 0 && !holdsError(payload);
-
-const joined = (parts: Buffer[]): Buffer => (parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
 
 /** The client gets the backend's own bytes. Only a stream that failed is given an ending of ours. */
 export class PassedWording implements Wording {

@@ -37,7 +37,7 @@ const FURTHER_MODEL_FIELDS = ['models', 'fallbacks'];
 
 /** An allow-list sees only `model`, so a key that has one may name models nowhere else. */
 export function evadesAllowList({ user }: Caller, body: JsonBody): Failure | undefined {
-  const field = user?.models && FURTHER_MODEL_FIELDS.find((name) => body.raw(name));
+  const field = user?.models && FURTHER_MODEL_FIELDS.find((name) => body.has(name));
   if (!field) return undefined;
   const message = `This user key is limited to certain models, so its requests cannot have "${field}".`;
   return { status: 403, code: 'model_not_allowed', message };

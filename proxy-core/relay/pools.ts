@@ -4,8 +4,9 @@ import { LRUCache } from 'lru-cache';
 import type { Fleet } from '../backends/fleet';
 import type { Target } from '../backends/target';
 import type { Failure } from '../protocols/failure';
-import { asArray, asObject } from '../protocols/json';
+import { asObject, type JsonObject } from '../protocols/json';
 import type { JsonBody } from '../protocols/json-body';
+import { joined } from '../protocols/pieces';
 import { statedSession } from '../protocols/session';
 import type { Caller } from './gate';
 import { forbidden } from './permission';
@@ -95,8 +96,15 @@ function conversationOf(
 }
 
 function openingOf(body: JsonBody): unknown[] | undefined {
-  const history = asArray(body.value('messages') ?? body.value('input')).map(asObject);
-  const opening = history.slice(0, history.findIndex(({ role }) => role === 'user') + 1);
+  const opening: JsonObject[] = [];
+  for (const item of body.items(body.has('messages') ? 'messages' : 'input')) {
+    opening.push(asObject(JSON.parse(joined(item).toString())));
+    if (opening.at(-1)?.role === 'user') return wordsOf(opening);
+  }
+  return undefined;
+}
+
+function wordsOf(opening: readonly JsonObject[]): unknown[] | undefined {
   // Only the words count: clients move cache marks, and switch between a string and parts, from turn to turn.
   const words = opening.flatMap(({ content }) =>
     Array.isArray(content) ? content.map((part) => asObject(part).text) : content,

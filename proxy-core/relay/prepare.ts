@@ -43,9 +43,9 @@ export function prepare(arrival: Arrival, request: ClientRequest, target: Target
   if (translated) {
     const translate = arrival.endpoint === 'messages' ? translateMessages : translateResponses;
     const { dialect, continuation } = kind;
-    const translation = translate(request.body.bytes, { model, dialect, continuation, askUsage });
+    const translation = translate(request.body, { model, dialect, continuation, askUsage });
     const wording = new TranslatedWording(translation, request.stream);
-    return { target, endpoint, path, headers, body: [translation.body], wording, notes: translation.notes };
+    return { target, endpoint, path, headers, body: translation.body, wording, notes: translation.notes };
   }
 
   const { protocol, hasUsageFlag } = ENDPOINT_FACTS[endpoint];

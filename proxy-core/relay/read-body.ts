@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable, Transform } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
-import { type Failure, Refusal } from '../protocols/failure';
-import type { Exchange } from './exchange';
+import { type Failure, Refusal, toFailure } from '../protocols/failure';
+import { type JsonBody, JsonIntake } from '../protocols/json-body';
+import { CLIENT_LEFT, type Exchange } from './exchange';
 
 export const MAX_BODY_BYTES = 64 * 1024 * 1024;
 /** A body is kept until its answer has ended, for retries. This bounds all of them together. */
@@ -29,63 +30,104 @@ const NO_ROOM = {
 let keptBytes = 0;
 
 /** Rejects with a `Refusal`. What is left of a refused body is read and dropped, so that the client gets the answer. */
-export function readBody(request: IncomingMessage, response: ServerResponse, exchange?: Exchange): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const declared = Number(request.headers['content-length']);
-    if (declared > MAX_BODY_BYTES) throw new Refusal(TOO_LARGE);
-    const encoding = request.headers['content-encoding']?.toLowerCase() || 'identity';
-    const source = encoding === 'identity' ? request : decompressed(request, encoding);
-    const chunks: Buffer[] = [];
-    let whole: Buffer | undefined;
-    let size = 0;
-    let kept = 0;
+export async function readBody(
+  request: IncomingMessage,
+  response: ServerResponse,
+  exchange?: Exchange,
+): Promise<JsonBody> {
+  const declared = Number(request.headers['content-length']);
+  if (declared > MAX_BODY_BYTES) throw new Refusal(TOO_LARGE);
+  const encoding = request.headers['content-encoding']?.toLowerCase() || 'identity';
+  const source = encoding === 'identity' ? request : decompressed(request, encoding);
+  const upload = new Upload(source === request ? declared : Number.NaN);
+  response.on('close', () => {
+    upload.discard();
+    request.resume();
+  });
 
-    const release = (): void => {
-      keptBytes -= kept;
-      kept = 0;
-    };
-    const refuse = (failure: Failure): void => {
+  // By the next turn, Node has parsed all that came with the head. For most requests that is the whole body.
+  await undefined;
+  try {
+    const arrived: Buffer | null = source.read();
+    if (arrived) upload.add(arrived);
+    if (!upload.complete) await restOf(upload, request, source, response, exchange);
+  } catch (error) {
+    upload.discard();
+    request.unpipe().resume();
+    if (source !== request) source.destroy();
+    throw error;
+  }
+  return upload.body();
+}
+
+/** One body's share of the limits. */
+class Upload {
+  private intake: JsonIntake | undefined = new JsonIntake();
+  private size = 0;
+  private kept = 0;
+
+  constructor(private readonly declared: number) {}
+
+  get complete(): boolean {
+    return this.size === this.declared;
+  }
+
+  add(piece: Buffer): void {
+    if (!this.intake) throw new Refusal(CLIENT_LEFT);
+    this.size += piece.length;
+    this.kept += piece.length + PIECE_OVERHEAD;
+    keptBytes += piece.length + PIECE_OVERHEAD;
+    if (this.size > MAX_BODY_BYTES) throw new Refusal(TOO_LARGE);
+    if (keptBytes > MAX_KEPT_BYTES) throw new Refusal(NO_ROOM);
+    this.intake.push(piece);
+  }
+
+  body(): JsonBody {
+    if (!this.intake) throw new Refusal(CLIENT_LEFT);
+    return this.intake.end();
+  }
+
+  /** The connection may live on for minutes, and must not keep what no longer counts. */
+  discard(): void {
+    keptBytes -= this.kept;
+    this.kept = 0;
+    this.intake = undefined;
+  }
+}
+
+function restOf(
+  upload: Upload,
+  request: IncomingMessage,
+  source: Readable,
+  response: ServerResponse,
+  exchange?: Exchange,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const settle = (failure?: Failure): void => {
       clearTimeout(silence);
-      release();
       source.removeAllListeners('data');
-      chunks.length = 0;
-      whole = undefined;
-      request.unpipe().resume();
-      if (source !== request) source.destroy();
-      reject(new Refusal(failure));
+      if (exchange?.onStop === settle) exchange.onStop = undefined;
+      if (failure) reject(new Refusal(failure));
+      else resolve();
     };
     const silence = setTimeout(() => {
       response.shouldKeepAlive = false;
-      refuse(SILENT);
+      settle(SILENT);
     }, SILENCE_MS);
-    if (exchange) exchange.onStop = refuse;
-    response.on('close', release);
+    if (exchange) exchange.onStop = settle;
 
-    source.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size !== declared) silence.refresh();
-      kept += chunk.length + PIECE_OVERHEAD;
-      keptBytes += chunk.length + PIECE_OVERHEAD;
-      if (size > MAX_BODY_BYTES) refuse(TOO_LARGE);
-      else if (keptBytes > MAX_KEPT_BYTES) refuse(NO_ROOM);
-      else if (source !== request || Number.isNaN(declared)) chunks.push(chunk);
-      else if (chunk.length === declared) complete(chunk);
-      else {
-        // Copying each piece as it comes overlaps with the upload, and never stalls other streams for long.
-        whole ??= Buffer.allocUnsafeSlow(declared);
-        chunk.copy(whole, size - chunk.length);
-        if (size === declared) complete(whole);
+    source.on('end', settle).on('data', (piece: Buffer) => {
+      try {
+        upload.add(piece);
+        if (upload.complete) settle();
+        else silence.refresh();
+      } catch (error) {
+        settle(toFailure(error));
       }
     });
-    const complete = (body: Buffer): void => {
-      clearTimeout(silence);
-      if (exchange) exchange.onStop = undefined;
-      resolve(body);
-    };
-    if (source !== request || !declared) source.on('end', () => complete(Buffer.concat(chunks.splice(0))));
     const unreadable = ({ message }: Error): void =>
-      refuse({ status: 400, code: 'unreadable_body', message: `The request body could not be read: ${message}.` });
-    for (const stream of source === request ? [request] : [request, source]) stream.on('error', unreadable);
+      settle({ status: 400, code: 'unreadable_body', message: `The request body could not be read: ${message}.` });
+    for (const stream of new Set([request, source])) stream.on('error', unreadable);
   });
 }
 

@@ -1,6 +1,8 @@
+import type { Clock } from '../base/clock';
 import type { Ask } from '../conductor/port';
 import type { LedgerRow, LedgerSink } from '../contract/ledger';
 import { type Failure, toFailure } from '../protocols/failure';
+import { JsonBody } from '../protocols/json-body';
 import { readClientRequest } from './client-request';
 import { Exchange } from './exchange';
 import type { Caller } from './gate';
@@ -12,6 +14,7 @@ import type { PluginReports } from './tagging';
 import { Tries, type TryServices } from './tries';
 
 export interface RelayServices extends TryServices {
+  clock: Clock;
   ledger: LedgerSink;
   running: RunningRequests;
   reports: PluginReports;
@@ -26,9 +29,9 @@ export class Relay {
   constructor(private readonly services: RelayServices) {}
 
   /** `body` rejects with the `Refusal` of a request that was turned away. Every request ends in exactly one row. */
-  async serve(exchange: Exchange, body: Promise<Buffer>): Promise<LedgerRow> {
-    const { router, running, ledger, observer } = this.services;
-    const outlet = new Outlet(exchange);
+  async serve(exchange: Exchange, body: Promise<JsonBody>): Promise<LedgerRow> {
+    const { router, running, ledger, observer, clock } = this.services;
+    const outlet = new Outlet(exchange, clock);
     let failure: Failure | undefined;
     running.add(exchange);
     try {
@@ -65,7 +68,8 @@ export class Relay {
       const giveUp = (): void => exchange.stop(GAVE_UP);
       if (signal?.aborted) giveUp();
       signal?.addEventListener('abort', giveUp);
-      const row = await this.serve(exchange, Promise.resolve(Buffer.from(JSON.stringify(request))));
+      const body = Promise.resolve(Buffer.from(JSON.stringify(request))).then(JsonBody.parse);
+      const row = await this.serve(exchange, body);
       signal?.removeEventListener('abort', giveUp);
       return { row, text: reply.text };
     };

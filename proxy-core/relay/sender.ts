@@ -1,11 +1,12 @@
 import type { Fleet } from '../backends/fleet';
 import { linkTo } from '../backends/link';
 import type { Target } from '../backends/target';
-import { sizeOf, type Upstream, type UpstreamRequest } from '../backends/upstream';
+import type { Upstream, UpstreamRequest } from '../backends/upstream';
 import type { FrameListener, Sent } from '../conductor/port';
 import { costMicros } from '../contract/cost';
 import type { AttemptRecord } from '../contract/ledger';
 import type { Failure } from '../protocols/failure';
+import { sizeOf } from '../protocols/pieces';
 import { Attempt } from './attempt';
 import type { Budgets } from './budgets';
 import type { Exchange } from './exchange';

@@ -6,7 +6,6 @@ import type { Desk, Visitor } from '../conductor/library/desk';
 import type { ConfigSnapshot, ConfigSource } from '../contract/config';
 import { errorBody } from '../protocols/errors';
 import { Refusal, toFailure } from '../protocols/failure';
-import { JsonBody } from '../protocols/json-body';
 import { clientKindOf } from './client-kind';
 import { corsHeaders, preflightHeaders } from './cors';
 import { type Admission, admitCaller, type Caller, callerOf, LOCAL_CALLER } from './gate';
@@ -90,10 +89,8 @@ async function answerTo(
   if (route === LAYA_ROUTE) {
     const left = new AbortController();
     response.on('close', () => left.abort());
-    const text = new TextDecoder().decode(await readBody(request, response));
-    // Parsed twice, for the first parser's plain words about what is wrong.
-    JsonBody.parse(Buffer.from(text));
-    return desk.ask(visitor, JSON.parse(text), left.signal);
+    const body = await readBody(request, response);
+    return desk.ask(visitor, JSON.parse(body.bytes.toString()), left.signal);
   }
   const name = LIBRARY_ROUTE.exec(route)?.[1];
   if (!name) return desk.list(visitor);

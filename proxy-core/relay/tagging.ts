@@ -38,5 +38,5 @@ export function tagMessage(exchange: Exchange, attempt: Attempt, message: Messag
   const tag = `${RUN_PREFIX}${(tagsGiven++).toString(16)}`;
   attempt.tag = tag;
   if (idHeader) message.headers[idHeader] = tag;
-  else message.body = JsonBody.parse(Buffer.concat(message.body)).splicedParts({ [idField]: `"${tag}"` });
+  else message.body = JsonBody.parse(message.body).splicedParts({ [idField]: `"${tag}"` });
 }

@@ -20,8 +20,8 @@ const open = (proxy, path, json) => rawResponse(proxy.url + path, { method: 'POS
 
 describe('timeouts', () => {
   test('a silent backend gets 504 and no second try', async () => {
-    const { engine, spare, proxy, lastRow } = await withFallback();
     fakeClock();
+    const { engine, spare, proxy, lastRow } = await withFallback();
     engine.next({ steps: [HANG] });
     const pending = open(proxy, CHAT, { ...ASK, model: 'b/m' });
     await until(() => engine.requests.length > 0);
@@ -33,8 +33,8 @@ describe('timeouts', () => {
   });
 
   test('silence in mid-answer ends the stream with an error frame', async () => {
-    const { engine, proxy } = await oneBackend();
     fakeClock();
+    const { engine, proxy } = await oneBackend();
     engine.next({ steps: [delta({ content: 'a' }), HANG] });
     const response = await open(proxy, CHAT, ASK_STREAM);
     await vi.advanceTimersByTimeAsync(120_000);
@@ -46,8 +46,8 @@ describe('timeouts', () => {
     ['/v1/messages', { protocols: 'translate' }, /event: ping/],
     ['/v1/responses', { protocols: 'translate' }, /response.in_progress/],
   ])('none is hidden, and %s gets data heartbeats while it waits', async (path, fields, heartbeat) => {
-    const { engine, proxy, lastRow } = await oneBackend(fields);
     fakeClock();
+    const { engine, proxy, lastRow } = await oneBackend(fields);
     let answer = null;
     engine.next(() => new Promise((resolve) => (answer = resolve)));
     let opened = false;
@@ -91,8 +91,8 @@ describe('a client that leaves', () => {
 });
 
 test('a slow client slows the upstream, and that is no timeout', async () => {
-  const { engine, proxy } = await oneBackend();
   fakeClock();
+  const { engine, proxy } = await oneBackend();
   const frame = delta({ content: 'x'.repeat(100_000) });
   const frames = 600;
   let written = 0;

@@ -42,7 +42,7 @@ export class Overflows {
       const context = findLoaded(this.fleet.loaded(target.backend.id), target.model)?.context_length;
       const counted = meter.counts.prompt_tokens;
       if (!context || !counted) return undefined;
-      if (!wasTruncated(request.body.bytes, counted, context)) return undefined;
+      if (!wasTruncated(request.body, counted, context)) return undefined;
       const sizes = `is loaded with a context of ${formatCount(context)} tokens, and read ${formatCount(counted)}`;
       return this.note(target, `A prompt seems to have been cut short: ${target.model} ${sizes} of a longer one.`);
     };

@@ -1,4 +1,5 @@
 import { parseObject } from '../protocols/json';
+import type { JsonBody } from '../protocols/json-body';
 
 /** Prose and code take three to five bytes a token. */
 const FEWEST_BYTES_PER_TOKEN = 3;
@@ -10,10 +11,10 @@ const NOT_READ = /^(image_url|images|source|input_audio|file_data|reasoning|reas
  * An engine that cuts a prompt reports only what is left of it. So the signs are a count that fills the context, or
  * one far too small for a text that could fill it.
  */
-export function wasTruncated(body: Buffer, countedTokens: number, context: number): boolean {
+export function wasTruncated(body: JsonBody, countedTokens: number, context: number): boolean {
   if (countedTokens >= context) return true;
   const limit = Math.max(context * FEWEST_BYTES_PER_TOKEN, countedTokens * IMPLAUSIBLE_BYTES_PER_TOKEN);
-  return body.length > limit && textBytes(parseObject(body.toString())) > limit;
+  return body.size > limit && textBytes(parseObject(body.bytes.toString())) > limit;
 }
 
 function textBytes(value: unknown): number {

@@ -6,7 +6,7 @@ import type { Effort, Translate } from '../translation';
 import { readHistory } from './history';
 import { MessagesWriter } from './writer';
 
-export const translateMessages: Translate = translator((request, draft) => {
+export const translateMessages: Translate = translator('messages', (request, draft) => {
   readTools(request, draft);
   readHistory(request, draft);
   const output = optional(objectAt, request.output_config, 'output_config') ?? {};

@@ -83,7 +83,7 @@ export class ChatDraft {
   }
 
   /** `request` gives the fields that have the same name in every API. */
-  encode(request: JsonObject, settings: Settings): Buffer {
+  encode(request: JsonObject, settings: Settings): string {
     const { model, dialect, askUsage } = this.target;
     const responseFormat = settings.format && this.responseFormat(settings.format);
     const messages = this.history.messages();
@@ -108,7 +108,7 @@ export class ChatDraft {
       if (body[field] !== undefined) this.leaveOut('field', field);
       body[field] = undefined;
     }
-    return Buffer.from(stringifyExact(body));
+    return stringifyExact(body);
   }
 
   /** Some chat templates refuse a level, so an engine is sent only one that the user chose. */

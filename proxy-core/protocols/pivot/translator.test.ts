@@ -46,7 +46,7 @@ test.each(APIS)("%s: an agent's next request begins with the messages of its las
 });
 
 test('a body that is broken or bottomless gets a 400', () => {
-  expect(() => translated(translateResponses, '{"input":tru}')).toThrow(/cannot be read as JSON/);
+  expect(() => translated(translateResponses, '{"input":tru}')).toThrow(/not valid JSON/);
   const bottomless = `{"input":"hi","metadata":${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
-  expect(() => translated(translateResponses, bottomless)).toThrow(/nested more than 500 levels/);
+  expect(() => translated(translateResponses, bottomless)).toThrow(/nested more than 512 levels/);
 });

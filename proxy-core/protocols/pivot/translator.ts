@@ -1,6 +1,7 @@
 import { asObject, type JsonObject } from '../json';
 import type { Translate } from '../translation';
 import { Answer } from './answer';
+import { Blobs } from './blobs';
 import { type AnswerWriter, BlockEncoder } from './block-encoder';
 import { ChatDraft, type Settings } from './draft';
 import { parseExact } from './exact-json';
@@ -12,12 +13,13 @@ type ReadRequest = (
   draft: ChatDraft,
 ) => { settings: Settings; writerFor(answer: Answer): AnswerWriter };
 
-export function translator(read: ReadRequest): Translate {
-  return (bytes, target) => {
+export function translator(historyField: string, read: ReadRequest): Translate {
+  return (sent, target) => {
     const draft = new ChatDraft(target);
-    const request = parseRequest(bytes);
+    const blobs = new Blobs();
+    const request = parseRequest(blobs.takeFrom(sent, historyField));
     const { settings, writerFor } = read(request, draft);
-    const body = draft.encode(request, settings);
+    const body = blobs.putInto(draft.encode(request, settings));
     // An answer may stream for minutes, and must not keep the parsed history alive.
     const { tools } = draft;
     const { callIds } = draft.history;
@@ -38,9 +40,9 @@ export function translator(read: ReadRequest): Translate {
   };
 }
 
-function parseRequest(bytes: Buffer): JsonObject {
+function parseRequest(json: string): JsonObject {
   try {
-    return asObject(parseExact(bytes.toString()));
+    return asObject(parseExact(json));
   } catch (error) {
     throw error instanceof SyntaxError ? malformed(`The body cannot be read as JSON. ${error.message}`) : error;
   }

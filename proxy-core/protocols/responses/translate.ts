@@ -29,7 +29,7 @@ const ECHOED = {
   top_p: null,
 };
 
-export const translateResponses: Translate = translator((request, draft) => {
+export const translateResponses: Translate = translator('input', (request, draft) => {
   for (const [field, why] of Object.entries(NEEDS_STORED_STATE)) {
     if (request[field]) throw untranslatable(`\`${field}\``, why);
   }

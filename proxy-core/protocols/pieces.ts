@@ -1,0 +1,50 @@
+export const sizeOf = (parts: readonly Buffer[]): number => parts.reduce((sum, part) => sum + part.length, 0);
+
+/** Copies only when there are several. */
+export const joined = (parts: readonly Buffer[]): Buffer =>
+  parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
+
+/** Bytes that stay in the pieces in which they arrived, since copying a large body together stalls other streams. */
+export class Pieces {
+  length = 0;
+  private readonly pieces: Buffer[] = [];
+  private readonly starts: number[] = [];
+
+  add(piece: Buffer): void {
+    this.pieces.push(piece);
+    this.starts.push(this.length);
+    this.length += piece.length;
+  }
+
+  /** Appends to `parts`, and returns it. */
+  slice(start: number, end: number, parts: Buffer[] = []): Buffer[] {
+    for (let index = this.indexAt(start), at = start; at < end; index++) {
+      const piece = this.pieces[index];
+      if (!piece) break;
+      const offset = this.starts[index] ?? 0;
+      parts.push(piece.subarray(at - offset, end - offset));
+      at = offset + piece.length;
+    }
+    return parts;
+  }
+
+  text(start: number, end: number): string {
+    const first = this.pieces[0];
+    return first && end <= first.length ? first.toString('utf8', start, end) : String(joined(this.slice(start, end)));
+  }
+
+  byteAt(position: number): number | undefined {
+    const index = this.indexAt(position);
+    return this.pieces[index]?.[position - (this.starts[index] ?? 0)];
+  }
+
+  private indexAt(position: number): number {
+    let low = 0;
+    for (let high = this.starts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.starts[middle] ?? 0) <= position) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+}
