@@ -1,4 +1,5 @@
 // `npm start`: installs and builds what is missing, then runs the desktop app, or else the headless server.
+import './end-with-npm.mjs';
 import './install.mjs';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';

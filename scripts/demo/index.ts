@@ -1,4 +1,5 @@
 // `npm run demo`: the app as `npm start` runs it, on fake engines and a data folder that goes when it ends.
+import '../end-with-npm.mjs';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
