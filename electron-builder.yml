@@ -31,6 +31,9 @@ electronFuses:
 mac:
   target: dmg
   category: public.app-category.developer-tools
+  # electron-builder's own entitlements would let the signed app load anyone's libraries.
+  entitlements: resources/entitlements.mac.plist
+  entitlementsInherit: resources/entitlements.mac.plist
   extendInfo:
     NSLocalNetworkUsageDescription: Tandem Dash relays requests to the engines on your network.
 
@@ -43,3 +46,28 @@ linux:
   executableName: tandem-dash-desktop
   category: Development
   maintainer: The Tandem Dash authors
+  synopsis: One address for local engines and cloud APIs
+  syncDesktopName: true
+
+# Desktops find a window's launcher, and so its icon, by this name.
+extraMetadata:
+  desktopName: dash.tandem.desktop
+
+deb:
+  # electron-builder's list, with the two libraries that Electron needs and it lacks.
+  depends:
+    - libasound2t64 | libasound2
+    - libatspi2.0-0
+    - libgbm1
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libsecret-1-0
+    - libuuid1
+    - libxss1
+    - libxtst6
+    - xdg-utils
+
+# The default AppImage needs libfuse2, which distributions no longer install, and its launcher turns the sandbox off.
+toolsets:
+  appimage: 1.0.3

@@ -52,7 +52,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -q
-          sudo apt-get install -y -q xvfb libfuse2t64 ./dist/*.deb
+          sudo apt-get install -y -q xvfb ./dist/*.deb
           for app in /usr/bin/tandem-dash-desktop "$PWD"/dist/*.AppImage; do
             TEST_APP=$app xvfb-run -a npx playwright test --project=packages smoke
           done
