@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { calcPrice, findProvider, type MatchLogic, type ModelInfo, type ModelPrice } from '@pydantic/genai-prices';
 import { z } from 'zod';
-import type { Price, PriceList, Rates } from '../proxy-core/contract/price';
+import type { Extra, Price, PriceList, Rates } from '../proxy-core/contract/price';
 
 const FILE = 'resources/prices.json';
 const KINDS = ['openai', 'anthropic', 'deepseek', 'openrouter'];
@@ -11,8 +11,16 @@ const KINDS = ['openai', 'anthropic', 'deepseek', 'openrouter'];
 const PEAK_HOUR = '02';
 const OFFPEAK_HOURS = ['05', '12', '20'];
 const NOTE =
-  'List prices in USD per million tokens, from @pydantic/genai-prices (MIT). Service tiers, ' +
-  "audio, images and web searches are left out. Check the provider's page before you bill anyone.";
+  'List prices in USD per million tokens, from @pydantic/genai-prices (MIT), on the standard service tier. ' +
+  "Check the provider's page before you bill anyone.";
+
+const EXTRAS: Record<Extra, string> = {
+  audio_input: 'input_audio_mtok',
+  audio_output: 'output_audio_mtok',
+  image_output: 'output_image_mtok',
+  web_search: 'web_searches_kcount',
+  file_search: 'storage_searches_kcount',
+};
 
 const asOf = z.iso.date('Give the date of the prices as YYYY-MM-DD').parse(process.argv[2]);
 
@@ -35,15 +43,23 @@ function ratesAt(kind: string, model: ModelInfo, hour: string, longPrompt = fals
   };
 }
 
+function extrasOf(prices: ModelPrice): Price['extras'] {
+  const rates = Object.entries(EXTRAS).flatMap(([extra, name]) =>
+    typeof prices[name] === 'number' ? [[extra, prices[name]]] : [],
+  );
+  return rates.length > 0 ? Object.fromEntries(rates) : undefined;
+}
+
 function priceOf(kind: string, model: ModelInfo): Price | null {
   const peak = ratesAt(kind, model, PEAK_HOUR);
   if (peak.input === null || peak.output === null) return null;
   const quiet = OFFPEAK_HOURS.map((hour) => ratesAt(kind, model, hour));
   const offpeak = kind === 'deepseek' && quiet.every(({ input }) => input !== peak.input) ? quiet[0] : null;
-  const { input_mtok } = pricesAt(kind, model, PEAK_HOUR);
+  const prices = pricesAt(kind, model, PEAK_HOUR);
+  const { input_mtok } = prices;
   const above_tokens = typeof input_mtok === 'object' && input_mtok.tiers[0]?.start;
   const long_prompt = above_tokens ? { above_tokens, ...ratesAt(kind, model, PEAK_HOUR, true) } : undefined;
-  return { ...peak, currency: 'USD', offpeak: offpeak ?? null, long_prompt };
+  return { ...peak, currency: 'USD', offpeak: offpeak ?? null, long_prompt, extras: extrasOf(prices) };
 }
 
 function namesIn(match: MatchLogic): string[] {

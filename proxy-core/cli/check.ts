@@ -46,6 +46,8 @@ function describePrice(price: Price): string {
   const others = [
     offpeak && `off-peak ${describeRates(offpeak)}`,
     long && `above ${long.above_tokens} tokens ${describeRates(long)}`,
+    ...Object.entries(price.extras ?? {}).map(([extra, rate]) => `${extra} ${rate}`),
+    ...Object.entries(price.tiers ?? {}).map(([tier, factor]) => `${tier} tier x${factor}`),
   ];
   return [describeRates(price), ...others].filter(Boolean).join('; ');
 }

@@ -73,12 +73,13 @@ export const formatPercent = orUnknown((fraction) => {
   return `${tenths(Math.min(fraction * 100, 99.9))}%`;
 });
 
-/** `1 model`, `1,200 models` */
+/** `12 kB`, `3.4 MB` */
 export function formatFileSize(bytes: number): string {
   if (bytes < 999_500) return `${whole(bytes / 1e3)} kB`;
   return bytes < 999_950_000 ? `${tenths(bytes / 1e6)} MB` : `${tenths(bytes / 1e9)} GB`;
 }
 
+/** `1 model`, `1,200 models` */
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${whole(count)} ${count === 1 ? noun : nouns}`;
 }

@@ -1,9 +1,17 @@
 import type { Endpoint } from './kind';
-import type { Rates } from './price';
+import type { AppliedRates, Extra } from './price';
 import type { Mode } from './switches';
 
 /** Not beside the journal's schemas, so that the ledger's threads start without loading zod. */
 export const JOURNAL_DAYS = 30;
+
+/** What an answer states besides text on the standard tier. The tokens are part of its prompt and completion counts. */
+export interface Extras extends Partial<Record<Extra, number>> {
+  /** Such as `flex` or `priority`. */
+  tier?: string;
+  /** A tool that the service ran, and charges for by a measure that the answer does not give. */
+  unmetered_tool?: string;
+}
 
 /** Each count is the backend's own or null. The prompt includes cached and written tokens. */
 export interface TokenCounts {
@@ -17,6 +25,8 @@ export interface TokenCounts {
   reasoning_tokens: number | null;
   /** Reasoning that the service left out of its completion count, charged at the output price. */
   extra_output_tokens: number | null;
+  /** Only attempts store them. */
+  extras?: Extras | null;
 }
 
 export type FinishReason =
@@ -40,7 +50,7 @@ export interface AttemptRecord extends TokenCounts {
   duration_ms: number;
   produced_output: boolean;
   /** The rates applied, off-peak already chosen. */
-  rates: Rates | null;
+  rates: AppliedRates | null;
   offpeak: boolean;
   cost_micros: number | null;
   /** What counts against budgets: the cost or, when a paid attempt ended without usage, the amount reserved. */

@@ -21,7 +21,7 @@ const ATTEMPT_FIELDS = [
   'purpose', 'backend', 'backend_kind', 'backend_model', 'endpoint',
   'outcome', 'upstream_status', 'error_type', 'error_message', 'started_ms', 'duration_ms', 'produced_output',
   'prompt_tokens', 'cached_tokens', 'cache_write_tokens', 'completion_tokens', 'reasoning_tokens',
-  'extra_output_tokens', 'rates', 'offpeak', 'cost_micros', 'budget_micros', 'cache_write_1h_tokens',
+  'extra_output_tokens', 'rates', 'offpeak', 'cost_micros', 'budget_micros', 'cache_write_1h_tokens', 'extras',
 ] as const satisfies (keyof AttemptRecord)[];
 
 const ATTEMPTS_AT = COLUMNS.indexOf('attempts');

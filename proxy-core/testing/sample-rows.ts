@@ -12,7 +12,7 @@ export function sampleAttempt(fields: Partial<AttemptRecord> = {}): AttemptRecor
     purpose: 'first', backend: 'box', backend_kind: 'vllm', backend_model: 'small', endpoint: 'chat',
     outcome: 'ok', upstream_status: 200, error_type: null, error_message: null,
     started_ms: 0.3, duration_ms: 900, produced_output: true,
-    prompt_tokens: 100, cached_tokens: null, cache_write_tokens: null, cache_write_1h_tokens: null,
+    prompt_tokens: 100, cached_tokens: null, cache_write_tokens: null, cache_write_1h_tokens: null, extras: null,
     completion_tokens: 20, reasoning_tokens: null, extra_output_tokens: null,
     rates: null, offpeak: false, cost_micros: null, budget_micros: 0,
   };
@@ -28,7 +28,7 @@ let rowsMade = 0;
 export function sampleRow(fields: Partial<LedgerRow> = {}): LedgerRow {
   const { attempts = [sampleAttempt()], ts_ms = Date.now() } = fields;
   const last = attempts.at(-1);
-  const sum = (key: keyof TokenCounts | 'cost_micros') =>
+  const sum = (key: Exclude<keyof TokenCounts, 'extras'> | 'cost_micros') =>
     attempts.reduce<number | null>((total, attempt) => addKnown(total, attempt[key] ?? null), null);
   const measured = sum('prompt_tokens') !== null;
   const model = last?.backend_model ?? null;

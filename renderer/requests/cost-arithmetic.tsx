@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { type CostLine, costLines } from '../../proxy-core/contract/cost';
+import { type CostLine, costLines, missingRate } from '../../proxy-core/contract/cost';
 import { formatCost, formatCount, formatPrice, formatUsdExact } from '../../proxy-core/contract/format';
 import type { AttemptRecord, LedgerRow } from '../../proxy-core/contract/ledger';
 import { withQuery } from '../api/client';
@@ -11,6 +11,11 @@ const PARTS: Record<CostLine['part'], string> = {
   cache_write: 'Cache write',
   cache_write_1h: 'Cache write, one hour',
   output: 'Output',
+  audio_input: 'Audio input',
+  audio_output: 'Audio output',
+  image_output: 'Image output',
+  web_search: 'Web searches',
+  file_search: 'File searches',
 };
 
 /** Tokens times the prices that applied when the request was made. */
@@ -74,6 +79,7 @@ function whyNoCost(attempt: AttemptRecord): ReactNode {
       attempt.budget_micros > 0 ? ` Budgets count the ${formatUsdExact(attempt.budget_micros)} reserved for it.` : '';
     return `The backend reported no usage.${reserved}`;
   }
+  if (attempt.rates) return `Its price had no rate for ${missingRate(attempt, attempt.rates)}.`;
   return (
     <>
       The model had no price.{' '}
