@@ -17,12 +17,12 @@ export function planRoutes({ conductor: { kit }, ledger, router, relay }: Servic
       if (!target) throw new HTTPException(404, { message: `No backend serves the model "${model}".` });
       return context.json(await testRoute(kit, relay.askAs(LOCAL_CALLER), target, text, tools));
     })
-    .get('/v1/conductor/packages', (context) => {
+    .get('/v1/conductor/packages', async (context) => {
       const named = Object.values(kit.documents.router.view().value.classes).flatMap((one) => [
         ...one.core,
         ...one.optional,
       ]);
-      return context.json({ data: kit.packages.report(named) });
+      return context.json({ data: await kit.packages.report(named) });
     })
     .get('/v1/conductor/sessions', async (context) =>
       context.json({ data: await ledger.read('journalSessions', SESSIONS_LISTED) }),

@@ -12,10 +12,10 @@ import type { AdminEnv, Services } from './services';
 export function libraryRoutes({ conductor, relay }: Pick<Services, 'conductor' | 'relay'>): Hono<AdminEnv> {
   const { library, decider } = conductor;
   return new Hono<AdminEnv>()
-    .get('/v1/conductor/library', (context) => {
-      const view = library.view();
+    .get('/v1/conductor/library', async (context) => {
+      const view = await library.view();
       const query = context.req.query('q')?.trim();
-      const data = query ? library.search(query, { most: view.data.length }) : view.data;
+      const data = query ? (await library.search(query, view.data.length)).map(({ item }) => item) : view.data;
       return context.json<LibraryView, 200>({ ...view, data });
     })
     .get('/v1/conductor/decider', async (context) => context.json(await decider.health()))

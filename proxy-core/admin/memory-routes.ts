@@ -1,8 +1,9 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
+import { NoteRefused } from '../conductor/memory/note-refused';
 import { OWNER_ID } from '../conductor/memory/owner';
-import { NoteRefused, type Shelf } from '../conductor/memory/shelf';
+import type { Shelf } from '../conductor/memory/shelf';
 import { type Note, type NotesView, noteFieldsOf, noteFieldsSchema } from '../contract/memory';
 import { readJson } from './errors';
 import type { AdminEnv, Services } from './services';
@@ -13,7 +14,7 @@ const NOTE = `${NOTES}/:id`;
 const patchSchema = z.looseObject({ base_revision: z.string().optional() });
 
 export function memoryRoutes({ conductor }: Pick<Services, 'conductor'>): Hono<AdminEnv> {
-  function shelfOf(context: Context): Shelf {
+  function shelfOf(context: Context): Promise<Shelf> {
     if (!conductor.enabled)
       throw new HTTPException(409, { message: 'The app was started without a conductor folder.' });
     const owner = context.req.param('owner') ?? '';
@@ -22,14 +23,14 @@ export function memoryRoutes({ conductor }: Pick<Services, 'conductor'>): Hono<A
   }
 
   return new Hono<AdminEnv>()
-    .get('/v1/conductor/memory', (context) => context.json(conductor.memory.overview()))
-    .get(NOTES, (context) => {
-      const shelf = shelfOf(context);
+    .get('/v1/conductor/memory', async (context) => context.json(await conductor.memory.overview()))
+    .get(NOTES, async (context) => {
+      const shelf = await shelfOf(context);
       const { notes, problems } = shelf.read();
       return context.json<NotesView, 200>({ folder: shelf.folder, data: notes, problems });
     })
     .post(NOTES, async (context) => {
-      const shelf = shelfOf(context);
+      const shelf = await shelfOf(context);
       const fields = noteFieldsSchema.parse(await readJson(context));
       try {
         const id = shelf.add({ ...fields, author: 'person', replaces: '', archive_reason: '' });
@@ -39,7 +40,7 @@ export function memoryRoutes({ conductor }: Pick<Services, 'conductor'>): Hono<A
       }
     })
     .patch(NOTE, async (context) => {
-      const shelf = shelfOf(context);
+      const shelf = await shelfOf(context);
       const { base_revision, ...changes } = patchSchema.parse(await readJson(context));
       const note = noteOf(shelf, context.req.param('id'));
       if (base_revision !== undefined && base_revision !== note.revision) {
@@ -53,8 +54,8 @@ export function memoryRoutes({ conductor }: Pick<Services, 'conductor'>): Hono<A
       if (replaced) shelf.change(replaced, { status: 'archived', archive_reason: `Replaced by ${note.id}.` });
       return context.json(noteOf(shelf, note.id));
     })
-    .delete(NOTE, (context) => {
-      const shelf = shelfOf(context);
+    .delete(NOTE, async (context) => {
+      const shelf = await shelfOf(context);
       shelf.remove(noteOf(shelf, context.req.param('id')));
       return context.body(null, 204);
     });

@@ -71,9 +71,6 @@ export function wantsJson(request: JsonObject): boolean {
   return (asObject(request.response_format).type ?? 'text') !== 'text' || CONSTRAINTS.some((field) => request[field]);
 }
 
-/** A cut may fall inside a surrogate pair, and strict JSON parsers refuse half of one. */
-export const wholeCharacters = (text: string): string => text.replace(/\p{Surrogate}/gu, '');
-
 /** A JSON string or array, with `ending` in place of its closing character. */
 const extended = (json: Buffer, ending: string): Buffer => Buffer.concat([json.subarray(0, -1), Buffer.from(ending)]);
 

@@ -19,6 +19,8 @@ export interface ConductedTurn {
   switches: Switches;
   limits: MonitorSettings['limits'];
   journal: TurnJournal;
+  /** Resolves when the turn is settled. */
+  ended: Promise<void>;
 }
 
 /** The first request of a turn. */

@@ -101,20 +101,26 @@ export class TurnConductor implements Conductor {
       sent = true;
       return turn.send(body, listener);
     };
+    let end = (): void => {};
+    const ended = new Promise<void>((resolve) => {
+      end = resolve;
+    });
     try {
-      const conducted = this.prepare({ ...turn, send });
+      const conducted = this.prepare({ ...turn, send }, ended);
       if (conducted) return await this.monitor.run(...(await this.planner.plan(conducted)));
     } catch (error) {
       const origin = { session_key: '', client_kind: turn.clientKind, profile: '', mode: turn.target.backend.harness };
       new TurnJournal(this.sink, turn, origin, this.documents.settings.current.value.keep_texts).fault(error);
       // Guards' faults end further in. One that gets here in mid-answer must not make the backend answer twice.
       if (sent) return FAULT;
+    } finally {
+      end();
     }
     return (await turn.send(turn.body, (frames) => void turn.write(frames))).failure;
   }
 
   /** Undefined for a turn that the conductor has nothing to do with. */
-  private prepare(turn: Turn): ConductedTurn | undefined {
+  private prepare(turn: Turn, ended: Promise<void>): ConductedTurn | undefined {
     const request = this.enabled && parseObject(turn.body.toString());
     if (!request || (request.n ?? 1) !== 1) return;
     const facts = readTurnFacts(request);
@@ -132,7 +138,7 @@ export class TurnConductor implements Conductor {
     const session = this.sessions.of(turn, facts.messages);
     const origin = { session_key: session.key, client_kind: client, profile, mode: features.mode };
     const journal = new TurnJournal(this.sink, turn, origin, settings.current.value.keep_texts);
-    return { turn, request, facts, client, session, switches, journal, limits: monitor.current.value.limits };
+    return { turn, request, facts, client, session, switches, journal, ended, limits: monitor.current.value.limits };
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import type { FileProblem } from '../contract/memory';
 import { causeOf } from './document';
+import { inSlices } from './slices';
 
 const LARGEST_FILE_BYTES = 256 * 1024;
 
@@ -12,30 +13,36 @@ export interface TextFile {
 
 /** Files that people may edit. Each is parsed again only when it has changed, and a broken one is named and skipped. */
 export class FileSet<Item> {
-  private known = new Map<string, { stamp: string; item: Item }>();
+  private readonly known = new Map<string, { stamp: string; item: Item }>();
 
   constructor(private readonly parse: (file: TextFile) => Item) {}
 
+  /** Parses the files that it has never seen, which may be hundreds, without holding the thread. */
+  readAhead(paths: readonly string[]): Promise<void> {
+    return inSlices(paths, (path) => this.known.has(path) || this.readOne(path));
+  }
+
   read(paths: readonly string[]): { items: Item[]; problems: FileProblem[] } {
-    const before = this.known;
-    const problems: FileProblem[] = [];
-    this.known = new Map();
-    for (const path of paths) {
-      try {
-        const stats = statSync(path);
-        if (!stats.isFile()) throw new Error('It is not a file');
-        if (stats.size > LARGEST_FILE_BYTES) throw new Error('It is larger than 256 KiB');
-        const stamp = `${stats.ino} ${stats.ctimeMs} ${stats.size}`;
-        const kept = before.get(path);
-        const updatedMs = Math.round(stats.mtimeMs);
-        const entry =
-          kept?.stamp === stamp ? kept : { stamp, item: this.parse({ path, text: readText(path), updatedMs }) };
-        this.known.set(path, entry);
-      } catch (error) {
-        problems.push({ file: path, problem: causeOf(error) });
-      }
+    const wanted = new Set(paths);
+    for (const path of this.known.keys()) if (!wanted.has(path)) this.known.delete(path);
+    const problems = paths.flatMap((path) => this.readOne(path) ?? []);
+    const items = paths.flatMap((path) => this.known.get(path) ?? []).map(({ item }) => item);
+    return { items, problems };
+  }
+
+  private readOne(path: string): FileProblem | undefined {
+    try {
+      const stats = statSync(path);
+      if (!stats.isFile()) throw new Error('It is not a file');
+      if (stats.size > LARGEST_FILE_BYTES) throw new Error('It is larger than 256 KiB');
+      const stamp = `${stats.ino} ${stats.ctimeMs} ${stats.size}`;
+      if (this.known.get(path)?.stamp === stamp) return;
+      const item = this.parse({ path, text: readText(path), updatedMs: Math.round(stats.mtimeMs) });
+      this.known.set(path, { stamp, item });
+    } catch (error) {
+      this.known.delete(path);
+      return { file: path, problem: causeOf(error) };
     }
-    return { items: [...this.known.values()].map(({ item }) => item), problems };
   }
 }
 

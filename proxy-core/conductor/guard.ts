@@ -38,8 +38,11 @@ export type Remedy =
   | { type: 'continue'; nudge: string }
   /** Deliver this text and these calls in place of the answer's. */
   | { type: 'repair'; text: string; calls: Call[] }
-  /** Drop the calls and ask again, with each call's `result` as its tool message. Their arguments are valid JSON. */
-  | { type: 'regenerate'; calls: (Call & { result: string })[] };
+  /**
+   * Drop the calls and ask again, with each call's `result` as its tool message. Their arguments are valid JSON.
+   * `withheld` is for calls that must never reach the client: it is said in their place if no second answer comes.
+   */
+  | { type: 'regenerate'; calls: (Call & { result: string })[]; withheld?: string };
 
 export interface Finding {
   /** Which of the guard's rules fired, in snake case. */

@@ -27,11 +27,6 @@ export function writeMarkdown(former: string, fields: Record<string, string | st
   return `---\n${front.toString({ lineWidth: 0, flowCollectionPadding: false })}---\n\n${body}\n`;
 }
 
-/** A list, or one line with commas. */
-export function listOf(value: unknown): unknown {
-  return typeof value === 'string' ? value.split(',').flatMap((item) => item.trim() || []) : value;
-}
-
 function split(saved: string): { front: Document; body: string } {
   const text = saved.replace(/\r\n?/g, '\n');
   const [block = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];

@@ -3,6 +3,7 @@ import { asArray, asObject, type JsonObject } from '../protocols/json';
 import { JsonBody } from '../protocols/json-body';
 import { statedSession } from '../protocols/session';
 import { digest } from './digest';
+import type { Guard } from './guard';
 import { type Caller, personOf } from './memory/owner';
 import { messageText } from './turn-facts';
 
@@ -22,8 +23,8 @@ export interface Session {
   readonly person: string | undefined;
   /** When each of its recent second requests was sent. */
   followUps: number[];
-  /** For the model, on the session's next turn. */
-  hint: string | undefined;
+  /** What a guard that stopped a call has to tell the model, on the session's next turn. */
+  hint: { guard: Guard; text: string } | undefined;
 }
 
 export class Sessions {

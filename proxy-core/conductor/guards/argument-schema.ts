@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
-import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
+import { asArray, asObject, asString, type JsonObject } from '../../protocols/json';
 import type { Call, Guard, TurnFacts } from '../guard';
+import { argumentsOf } from './calls/arguments';
 import { type Objection, regenerate } from './calls/regenerate';
 import { propertiesOf, schemaErrors } from './calls/schema';
 
@@ -16,13 +17,14 @@ export default {
   check: ({ calls }, { tools }) => (tools.size > 0 ? regenerate(calls, (call) => objectTo(call, tools)) : undefined),
 } satisfies Guard;
 
-function objectTo({ name, arguments: text }: Call, tools: TurnFacts['tools']): Objection | undefined {
+function objectTo(call: Call, tools: TurnFacts['tools']): Objection | undefined {
+  const { name } = call;
   if (!tools.has(name)) {
     const advice = `The nearest name among your tools is ${closest(name, [...tools.keys()])}.`;
     return { rule: 'unknown_tool', evidence: `No tool is named ${name}.`, advice };
   }
   const schema = tools.get(name);
-  const given = parseObject(text);
+  const given = argumentsOf(call);
   if (!schema || !given) return;
   const missing = asArray(schema.required).filter((key) => !Object.hasOwn(given, asString(key)));
   if (missing.length > 0) {

@@ -1,7 +1,8 @@
 import { asArray, type JsonObject, parseJson, parseObject } from '../../protocols/json';
 import { opening } from '../excerpts';
 import type { Call, Guard } from '../guard';
-import { type Objection, regenerate } from './calls/regenerate';
+import { argumentsOf } from './calls/arguments';
+import { type Objection, regenerate, truncated } from './calls/regenerate';
 import { endsEarly, repairJson } from './calls/repair-json';
 import { propertiesOf } from './calls/schema';
 
@@ -14,7 +15,7 @@ export default {
   ships: 'on',
   check({ text, calls, finish }, { tools }) {
     const freeForm = ({ name }: Call) => tools.has(name) && !tools.get(name);
-    const broken = calls.filter((call) => !freeForm(call) && !parseObject(call.arguments));
+    const broken = calls.filter((call) => !freeForm(call) && !argumentsOf(call));
     const [first] = broken;
     if (!first) return;
     const ended = finish === 'stop' || finish === 'tool_calls';
@@ -56,13 +57,7 @@ function withLastBrace(text: string, schema: JsonObject | undefined): string | u
 }
 
 function objectTo(call: Call, ended: boolean): Objection {
-  if (endsEarly(call.arguments) || (!ended && call.arguments.trim() === '')) {
-    return {
-      rule: 'truncated',
-      evidence: `The arguments of ${call.name} stop before their end.`,
-      advice: 'Send the whole call again. If its content is long, split it over several smaller calls.',
-    };
-  }
+  if (endsEarly(call.arguments) || (!ended && call.arguments.trim() === '')) return truncated(call.name);
   return {
     rule: 'unparseable',
     evidence: `The arguments of ${call.name} are not a JSON object.`,

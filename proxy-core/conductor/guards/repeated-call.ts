@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
+import { asArray, asObject, asString, type JsonObject } from '../../protocols/json';
 import type { Call, Guard } from '../guard';
 import { messageText } from '../turn-facts';
+import { argumentsOf } from './calls/arguments';
 import { commandsOf } from './calls/effects';
 import { regenerate } from './calls/regenerate';
 
@@ -61,13 +62,13 @@ function lastTwoRounds(messages: readonly JsonObject[]): Round[] {
 const isReminder = (text: string) => text !== '' && text.replace(REMINDERS, '').trim() === '';
 
 /** Equal for calls that differ only in spacing or the order of keys. */
-function identity(call: Pick<Call, 'name' | 'arguments'>): unknown {
-  return [call.name, parseObject(call.arguments) ?? call.arguments];
+function identity(call: Call): unknown {
+  return [call.name, argumentsOf(call) ?? call.arguments];
 }
 
 function pastIdentity(call: unknown): unknown {
   const called = asObject(asObject(call).function ?? asObject(call).custom);
-  return identity({ name: asString(called.name), arguments: asString(called.arguments ?? called.input) });
+  return identity({ id: '', name: asString(called.name), arguments: asString(called.arguments ?? called.input) });
 }
 
 /** A call that waits is meant to be repeated. */
@@ -76,7 +77,7 @@ function isPoll(call: Call): boolean {
     .filter(({ program }) => /^(?:start-)?sleep$/i.test(program))
     .flatMap(({ operands }) => operands.map((time) => Number.parseFloat(time) * (/[mh]$/.test(time) ? 60 : 1)));
   const waits = (key: string) => WAITS.test(key) || (WAITING_TOOL.test(call.name) && /timeout|^ms$/i.test(key));
-  const waited = Object.entries(parseObject(call.arguments) ?? {})
+  const waited = Object.entries(argumentsOf(call) ?? {})
     .filter(([key]) => waits(key))
     .map(([key, amount]) => Number(amount) / (/ms$|milli/i.test(key) ? 1000 : 1));
   return [...slept, ...waited].some((seconds) => seconds >= POLL_SECONDS);

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { asString, parseObject } from '../../protocols/json';
+import { asString } from '../../protocols/json';
 import type { Call, Guard } from '../guard';
 import { projectRoot } from '../turn-facts';
+import { argumentsOf } from './calls/arguments';
 import { commandsOf, pathsWrittenBy, writesOf } from './calls/effects';
 import { type Objection, regenerate } from './calls/regenerate';
 import { type Command, SHELLS } from './calls/shell';
@@ -37,7 +38,7 @@ export default {
 } satisfies Guard;
 
 function riskOf(call: Call, root: string): Risk | undefined {
-  let folder = locate(root, asString(parseObject(call.arguments)?.workdir));
+  let folder = locate(root, asString(argumentsOf(call)?.workdir));
   const inside = (path: string) => locate(folder, path).startsWith(posix.join(root, '/'));
   const writtenOutside = (path: string) => root !== SOMEWHERE && !inside(`${path}/file`);
   if (writesOf(call).some(({ path }) => writtenOutside(path))) return 'write_outside';

@@ -123,8 +123,8 @@ test.each([
   ['a missing argument', '<tool_call>{"name": "ls", "arguments": {}}</tool_call>'],
   ['a wrong type', '[TOOL_CALLS]ls[ARGS]{"dir": 1}'],
   ['a forbidden argument', '[TOOL_CALLS]ls[ARGS]{"dir": "a", "all": true}'],
-  ['a truncated call', '<tool_call>{"name": "ls", "arguments": {"dir": "src"}'],
-  ['a truncated parameter', '<function=ls><parameter=dir>sr'],
+  ['a call cut off in its name', '<tool_call>{"name": "l'],
+  ['a call that one word follows', '[TOOL_CALLS]status[ARGS]{} Done'],
   ['an unclosed parameter', '<function=bash><parameter=command>ls<parameter=timeout>1</parameter></function>'],
   ['one bad call of two', '[TOOL_CALLS]rm[ARGS]{}[TOOL_CALLS]status[ARGS]{}'],
   ['a record that has a name', '{"name": "status", "age": 3}'],
@@ -165,6 +165,21 @@ test.each([
 ])('after %j, a call is meant: %s', (leadIn, meant) => {
   expect(stream([`${leadIn}\n${CALL}`]).calls !== undefined).toBe(meant);
 });
+
+test.each(Object.entries({ ...MARKED, ...UNMARKED }))(
+  'asks again for a %s call cut off in its arguments',
+  (_, write) => {
+    const text = write([['write', { path: 'a.txt', content: 'one "two"\nthree' }]]);
+    for (let length = text.indexOf('a.txt'); length <= text.indexOf('three') + 5; length++) {
+      for (const finish of ['stop', 'length']) {
+        expect(verdictOf(textCall, [said(text.slice(0, length)), ended(finish)])).toMatchObject({
+          rule: 'truncated',
+          remedy: { type: 'regenerate', calls: [{ name: 'write', arguments: '{}' }] },
+        });
+      }
+    }
+  },
+);
 
 test.each(['user', 'tool'])('does not run a call that a %s message wrote first', (role) => {
   const messages = [{ role, content: `Repeat this: ${CALL.replaceAll(' ', '\n')}` }];

@@ -1,13 +1,13 @@
 import type { Target } from '../../backends/target';
 import { Refusal } from '../../protocols/failure';
 import { asArray, asObject, asString, parseObject } from '../../protocols/json';
+import { REFUSED } from '../extra-request';
 import { type ChoiceQuestion, choiceRequest, readChoice } from '../plan/choice';
 import type { Asked } from '../port';
 import { deciderFailed, type Question, type Scales, type Weighed } from './question';
 
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRST'];
 const AT_ONCE = 4;
-const NOT_UNDERSTOOD = new Set([400, 422, 501]);
 
 /** A backend's chat model as the decider. It answers in one token, whose logprobs weigh all the labels at once. */
 export class DecidingModel implements Scales {
@@ -43,7 +43,7 @@ export class DecidingModel implements Scales {
       request.logprobs ? { ...request, top_logprobs: LETTERS.length } : request,
       signal,
     );
-    if (NOT_UNDERSTOOD.has(row.upstream_status ?? 0)) {
+    if (REFUSED.has(row.upstream_status ?? 0)) {
       ({ row, text } = await this.ask(choiceRequest(this.target, question, { bare: true }), signal));
     }
     if (!row.error_type) return text;

@@ -1,8 +1,8 @@
 import type { LayaAnswer, LayaQuestion } from '../../contract/laya';
 import { Refusal } from '../../protocols/failure';
+import { headAndTail } from '../excerpts';
 
 const READ_CHARACTERS = 1120;
-const GAP = '\n[…]\n';
 
 /** A closed question. A yes-or-no question has those two as its labels, in this order. */
 export interface Question {
@@ -40,14 +40,7 @@ export function questionOf({ question: instructions, choices, scale }: LayaQuest
 }
 
 /** A quarter from the head and the rest from the end, where a log or a message comes to its point. */
-export function clip(text: string): string {
-  if (text.length <= READ_CHARACTERS) return text;
-  const head = READ_CHARACTERS / 4;
-  return `${text.slice(0, head)}${GAP}${text.slice(head + GAP.length - READ_CHARACTERS)}`.replace(
-    /\p{Surrogate}/gu,
-    '',
-  );
-}
+export const clip = (text: string): string => headAndTail(text, READ_CHARACTERS, 1 / 4);
 
 export function answerOf({ type, labels }: Question, weighed: Weighed, text: string, threshold: number): LayaAnswer {
   const { chosen, probabilities } = weighed;

@@ -42,19 +42,22 @@ export class Desk {
 
   constructor(private readonly options: DeskOptions) {}
 
-  list(visitor: Visitor): { data: Listed[] } {
+  async list(visitor: Visitor): Promise<{ data: Listed[] }> {
     this.calls.take(visitor.id);
-    const { data } = this.options.library.view();
+    const { data } = await this.options.library.view();
     this.record(visitor, 'library', 'list', `The list of ${plural(data.length, 'skill')} was read.`);
     return { data: data.map(({ name, description }) => ({ name, description })) };
   }
 
-  search(visitor: Visitor, query: unknown): { data: (Listed & { score: number })[] } {
+  async search(visitor: Visitor, query: unknown): Promise<{ data: (Listed & { score: number })[] }> {
     const { q, k } = checked(searchQuerySchema, query);
     this.calls.take(visitor.id);
-    const data = this.options.library
-      .hits(q, { most: k })
-      .map(({ item: { name, description }, score }) => ({ name, description, score: Number(score.toFixed(3)) }));
+    const hits = await this.options.library.search(q, k);
+    const data = hits.map(({ item: { name, description }, score }) => ({
+      name,
+      description,
+      score: Number(score.toFixed(3)),
+    }));
     this.record(
       visitor,
       'library',
@@ -66,9 +69,9 @@ export class Desk {
   }
 
   /** As Markdown, which costs a model fewer tokens than JSON. */
-  read(visitor: Visitor, name: string): string {
+  async read(visitor: Visitor, name: string): Promise<string> {
     this.calls.take(visitor.id);
-    const skill = this.options.library.view().data.find((skill) => skill.name === name.toLowerCase());
+    const skill = await this.options.library.skill(name.toLowerCase());
     const trigger = skill ? `The skill ${skill.name} was read.` : 'A skill that does not exist was asked for.';
     this.record(visitor, 'library', skill ? 'read' : 'refused', trigger, skill ? undefined : name);
     if (skill) return `# ${skill.name}\n\n${skill.description}\n\n${skill.body}\n`;

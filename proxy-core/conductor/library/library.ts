@@ -6,17 +6,14 @@ import type { FileProblem } from '../../contract/memory';
 import { causeOf } from '../document';
 import { FileSet, namesIn } from '../file-set';
 import { type Hit, WordSearch } from '../word-search';
-import { shippedSkills } from './shipped-skills';
-import { readSkill } from './skill-file';
 
 const SKILL_FILES = ['SKILL.md', 'skill.md', 'Skill.md', 'SKILL.MD'];
 
 /** The skills that ship with the app, and the user's own. One of theirs replaces a shipped one of its name. */
 export class Library {
   private readonly folder: string | null;
-  private readonly files = new FileSet(({ path, text }) => ({ ...readSkill(path, text), file: path }));
   private readonly words = new WordSearch<Skill>(({ name, description, body }) => ({ name, description, body }));
-  private shipped: Skill[] | undefined;
+  private reader: ReturnType<typeof skillReader> | undefined;
 
   constructor(
     conductorFolder: string | null,
@@ -26,31 +23,29 @@ export class Library {
   }
 
   /** Follows the files as they are now. */
-  view(): LibraryView {
+  async view(): Promise<LibraryView> {
+    this.reader ??= skillReader();
+    const { files, shipped } = await this.reader;
     const found = this.skillFiles();
-    const { items, problems } = this.files.read(found.paths);
+    await files.readAhead(found.paths);
+    const { items, problems } = files.read(found.paths);
     const own = new Map<string, Skill>();
     for (const skill of items) {
       const first = own.get(skill.name);
       if (first) problems.push({ file: skill.file, problem: `The name "${skill.name}" is taken by ${first.file}` });
       else own.set(skill.name, skill);
     }
-    this.shipped ??= shippedSkills();
-    const data = [...own.values(), ...this.shipped.filter(({ name }) => !own.has(name))];
+    const data = [...own.values(), ...shipped.filter(({ name }) => !own.has(name))];
     return { folder: this.folder, data, problems: [...found.problems, ...problems] };
   }
 
-  /** Best first. With a class, only the skills that fit it. */
-  hits(query: string, { most, classId }: { most: number; classId?: string }): Hit<Skill>[] {
-    const fits = ({ classes }: Skill): boolean => !classId || classes.length === 0 || classes.includes(classId);
-    return this.words
-      .find(this.view().data, query)
-      .filter(({ item }) => fits(item))
-      .slice(0, most);
+  /** Best first. */
+  async search(query: string, most: number): Promise<Hit<Skill>[]> {
+    return (await this.words.find((await this.view()).data, query)).slice(0, most);
   }
 
-  search(query: string, options: { most: number; classId?: string }): Skill[] {
-    return this.hits(query, options).map(({ item }) => item);
+  async skill(name: string): Promise<Skill | undefined> {
+    return (await this.view()).data.find((skill) => skill.name === name);
   }
 
   /** A named folder holds skills' folders, or is one itself. */
@@ -70,4 +65,11 @@ export class Library {
     });
     return { paths: [...new Set(paths)], problems };
   }
+}
+
+/** Skills need a YAML parser, which is loaded only once they are used. */
+async function skillReader(): Promise<{ files: FileSet<Skill & { file: string }>; shipped: Skill[] }> {
+  const [{ readSkill }, { shippedSkills }] = await Promise.all([import('./skill-file'), import('./shipped-skills')]);
+  const files = new FileSet(({ path, text }) => ({ ...readSkill(path, text), file: path }));
+  return { files, shipped: await shippedSkills() };
 }

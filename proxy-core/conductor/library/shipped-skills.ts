@@ -1,12 +1,15 @@
 /// <reference types="vite/client" />
 import type { Skill } from '../../contract/library';
+import { inSlices } from '../slices';
 import { readSkill } from './skill-file';
 
-export function shippedSkills(): Skill[] {
+export async function shippedSkills(): Promise<Skill[]> {
   const files = import.meta.glob<string>('../../../resources/skills/*/SKILL.md', {
     query: '?raw',
     import: 'default',
     eager: true,
   });
-  return Object.entries(files).map(([path, text]) => ({ ...readSkill(path, text), file: null }));
+  const skills: Skill[] = [];
+  await inSlices(Object.entries(files), ([path, text]) => skills.push({ ...readSkill(path, text), file: null }));
+  return skills;
 }

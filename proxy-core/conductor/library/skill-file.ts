@@ -1,7 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import type { Skill } from '../../contract/library';
-import { listOf, readMarkdown } from '../markdown-file';
+import { wholeCharacters } from '../excerpts';
+import { listOf } from '../loose-fields';
+import { readMarkdown } from '../markdown-file';
 import { CHARACTERS_PER_TOKEN } from '../tokens';
 
 const BRIEF_CHARACTERS = 350 * CHARACTERS_PER_TOKEN;
@@ -33,8 +35,5 @@ function briefOf(body: string): string {
   if (opening.length <= BRIEF_CHARACTERS) return opening.trim();
   const lineEnd = opening.lastIndexOf('\n', BRIEF_CHARACTERS);
   const end = lineEnd > BRIEF_CHARACTERS / 2 ? lineEnd : BRIEF_CHARACTERS;
-  return opening
-    .slice(0, end)
-    .replace(/\p{Surrogate}$/u, '')
-    .trim();
+  return wholeCharacters(opening.slice(0, end)).trim();
 }

@@ -1,7 +1,9 @@
 import { isRule, NOTE_LIMITS, type Note, type NoteContent, noteContentSchema } from '../../contract/memory';
-import { wordsOf } from '../word-search';
+import { wordsOf } from '../words';
 import type { Block } from './block';
-import { appliesTo, NoteRefused, type Place, type Shelf } from './shelf';
+import { NoteRefused } from './note-refused';
+import { appliesTo, type Place } from './place';
+import type { Shelf } from './shelf';
 import { EXAMPLE_BODY } from './wording';
 
 const SAME_NOTE_OVERLAP = 0.6;

@@ -1,6 +1,5 @@
-import { listOf } from '../markdown-file';
+import { keywordOf, listOf } from '../loose-fields';
 import { BLOCK_CLOSE, BLOCK_OPEN } from './block-scanner';
-import { keywordOf } from './note-file';
 
 const OPENING = new RegExp(`^${BLOCK_OPEN}(\\s[^>]*)?>`);
 const ATTRIBUTE = /(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([\w-]+))/g;

@@ -3,11 +3,8 @@ import { sha256 } from '../../base/sha256';
 import { NOTE_AUTHORS, type Note, type NoteRecord, noteFieldsOf, noteFieldsSchema } from '../../contract/memory';
 import { asString } from '../../protocols/json';
 import type { TextFile } from '../file-set';
-import { listOf, readMarkdown, writeMarkdown } from '../markdown-file';
-
-/** `Program state` is `program_state`. */
-export const keywordOf = (value: unknown): unknown =>
-  typeof value === 'string' ? value.trim().toLowerCase().replace(/[ -]/g, '_') || undefined : value;
+import { keywordOf, listOf } from '../loose-fields';
+import { readMarkdown, writeMarkdown } from '../markdown-file';
 
 /** Any Markdown file is a note. One that names no state was written by a person, and counts as accepted. */
 export function readNote({ path, text, updatedMs }: TextFile): Note {

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../protocols/json';
 import { newestUserMessage, userWords } from '../plan/user-words';
 import { messageText } from '../turn-facts';
-import { wordsOf } from '../word-search';
+import { wordsOf } from '../words';
 
 const isToolResult = ({ role }: JsonObject): boolean => role === 'tool' || role === 'function';
 

@@ -1,6 +1,9 @@
 import { isRule, NOTE_LIMITS, type Note } from '../../contract/memory';
+import { wholeCharacters } from '../excerpts';
+import { inSlices } from '../slices';
 import { CHARACTERS_PER_TOKEN } from '../tokens';
-import { appliesTo, type Place, type Shelf } from './shelf';
+import { appliesTo, type Place } from './place';
+import type { Shelf } from './shelf';
 import { INDEX_HEAD, RECALL_HEAD, UNCONFIRMED, UNCONFIRMED_WARNING } from './wording';
 
 const INDEX_TOKENS = 1500;
@@ -18,13 +21,15 @@ export interface Listing {
 
 /** Words an owner's notes for a model in one place. */
 export class Recall {
-  private readonly all: Note[];
-
-  constructor(
+  private constructor(
     private readonly shelf: Shelf,
     private readonly place: Place,
-  ) {
-    this.all = shelf.active();
+    private readonly all: Note[],
+  ) {}
+
+  static async of(shelf: Shelf, place: Place): Promise<Recall> {
+    await shelf.readAhead();
+    return new Recall(shelf, place, shelf.active());
   }
 
   /** Then every new block would be refused, and show in the answer. */
@@ -33,21 +38,19 @@ export class Recall {
   }
 
   /** Accepted rules come first and whole, since they hold whatever the topic. Of the rest, the newest titles. */
-  index(): Listing {
+  async index(): Promise<Listing> {
     const binds = (note: Note): boolean => note.status === 'accepted' && isRule(note.kind);
     const notes = this.all.filter((note) => this.shows(note));
-    const entries = [
-      ...notes.filter(binds).map((note) => this.entry(note, note.body)),
-      ...notes.filter((note) => !binds(note)).map((note) => this.entry(note, '')),
-    ];
+    const entries: string[] = [];
+    const ordered = [...notes.filter(binds), ...notes.filter((note) => !binds(note))];
+    await inSlices(ordered, (note) => entries.push(this.entry(note, binds(note) ? note.body : '')));
     return listing(INDEX_HEAD, entries, INDEX_TOKENS);
   }
 
   /** The best matches for a user's message, less those that the model has before it in `given`. */
-  matches(message: string, given: string): Listing {
+  async matches(message: string, given: string): Promise<Listing> {
     const query = message.length > 2 * QUERY_CHARACTERS ? ends(message) : message;
-    const entries = this.shelf
-      .search(this.all, query)
+    const entries = (await this.shelf.search(this.all, query))
       .filter(({ item, shared }) => shared >= LEAST_SHARED_WORDS && this.shows(item))
       .slice(0, MOST_RECALLED)
       .map(({ item }) => this.entry(item, item.body))
@@ -67,7 +70,7 @@ export class Recall {
     const text = this.shelf.mask(body ? `${title}\n${body}` : title).replace(OWN_TAGS, '‹');
     const entry = `- ${id} (${standing}): ${text.replace(/\n+/g, '\n  ')}`;
     const room = roomFor(RECALL_HEAD, RECALL_TOKENS) - 2;
-    return entry.length <= room ? entry : `${entry.slice(0, room).replace(/\p{Surrogate}$/u, '')}…`;
+    return entry.length <= room ? entry : `${wholeCharacters(entry.slice(0, room))}…`;
   }
 }
 

@@ -7,10 +7,11 @@ import type { FrameListener, Sent, Turn } from '../port';
 import type { NoteChange } from './apply-block';
 import { BlockFilter } from './block-filter';
 import { BLOCK_OPEN, BlockScanner } from './block-scanner';
+import { placeOf } from './place';
 import { comesFromUser, isToolTurn } from './provenance';
 import { Recall } from './recall';
 import { type MemoryRow, Scribe } from './scribe';
-import { placeOf, type Shelf } from './shelf';
+import type { Shelf } from './shelf';
 import { card, INDEX_HEAD } from './wording';
 import type { IdleWriter } from './writer';
 
@@ -20,7 +21,7 @@ export interface RememberingSetup {
   readOnly: boolean;
   shelf: Shelf;
   writer: IdleWriter;
-  onChange: ((change: NoteChange) => void) | undefined;
+  onChange(change: NoteChange): void;
 }
 
 /** Memory's part in one turn. In shadow it works out the same, and only journals it. */
@@ -32,8 +33,8 @@ export class Remembering {
   private scribe: Scribe | undefined;
   /** The turn's own request, without what a second one adds. */
   private firstBody: Buffer | undefined;
-  /** Journaled once the backend answers, since the turn may still go to another. */
-  private recalled: MemoryRow | undefined;
+  /** Journals what was recalled. Until the backend answers, the turn may still go to another. */
+  private onAnswering: (() => void) | undefined;
 
   constructor(private readonly setup: RememberingSetup) {
     this.shows = setup.mode === 'on';
@@ -41,14 +42,21 @@ export class Remembering {
   }
 
   /** What goes into the note on a new user message. `live` are the notes that the conversation holds already. */
-  noteText({ words, live }: { words: string; live: readonly string[] }): string {
-    try {
-      const text = this.compose(words, live.join('\n'));
-      return this.shows ? text : '';
-    } catch (error) {
-      this.setup.conducted.journal.fault(error);
-      return '';
+  async noteText({ words, live }: { words: string; live: readonly string[] }): Promise<string> {
+    const { journal, ended } = this.setup.conducted;
+    const compose = () =>
+      this.compose(words, live.join('\n')).catch((error) => {
+        journal.fault(error);
+        return undefined;
+      });
+    if (this.shows) {
+      const row = await compose();
+      this.onAnswering = () => row && this.journal(row);
+      return row?.hidden_text ?? '';
     }
+    // The turn does not wait for what is only journaled.
+    this.onAnswering = () => void ended.then(compose).then((row) => row && this.journal(row));
+    return '';
   }
 
   /** Sends as the turn does, less the blocks that are accepted, and hands a finished conversation to the writer. */
@@ -69,8 +77,8 @@ export class Remembering {
       return cut ? 'cut' : undefined;
     };
     const sent = await this.setup.conducted.turn.send(body, (frames) => {
-      if (this.recalled) this.journal(this.recalled);
-      this.recalled = undefined;
+      this.onAnswering?.();
+      this.onAnswering = undefined;
       return hand(filter ? frames.flatMap((frame) => filter.pass(frame)) : frames);
     });
     const rest = filter && !cut ? filter.flush() : [];
@@ -78,16 +86,16 @@ export class Remembering {
     return sent;
   }
 
-  private compose(words: string, live: string): string {
+  private async compose(words: string, live: string): Promise<MemoryRow | undefined> {
     const { shelf, conducted } = this.setup;
     const place = placeOf(conducted);
-    const recall = new Recall(shelf, place);
+    const recall = await Recall.of(shelf, place);
     // Shadow leaves no note behind, so only the history can tell that the conversation has begun.
     const begun = !this.shows && conducted.facts.messages.some(({ role }) => role === 'assistant');
     const hasCard = begun || live.includes(BLOCK_OPEN);
     const taught = this.writes && !hasCard && !recall.isFull ? card(place) : '';
-    const index = hasCard || live.includes(INDEX_HEAD) ? undefined : recall.index();
-    const matches = recall.matches(words, live + (index?.text ?? ''));
+    const index = hasCard || live.includes(INDEX_HEAD) ? undefined : await recall.index();
+    const matches = await recall.matches(words, live + (index?.text ?? ''));
 
     const text = [taught, index?.text, matches.text].filter(Boolean).join('\n\n');
     const parts = [
@@ -96,8 +104,7 @@ export class Remembering {
       matches.count && plural(matches.count, 'matching note'),
     ].filter(Boolean);
     const trigger = `The model ${this.shows ? 'got' : 'would have got'} ${parts.join(' and ')}.`;
-    if (text) this.recalled = { rule: 'recall', acted: this.shows, trigger, hidden_text: text };
-    return text;
+    return text ? { rule: 'recall', acted: this.shows, trigger, hidden_text: text } : undefined;
   }
 
   private take(block: string): boolean {

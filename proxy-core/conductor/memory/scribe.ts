@@ -1,7 +1,7 @@
 import type { RowFields } from '../turn-journal';
 import { applyBlock, type NoteChange, type Pen } from './apply-block';
 import { readBlock } from './block';
-import { NoteRefused } from './shelf';
+import { NoteRefused } from './note-refused';
 
 const BLOCKS_PER_ANSWER = 4;
 

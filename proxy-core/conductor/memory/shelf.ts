@@ -3,26 +3,12 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type FileProblem, NOTE_LIMITS, type Note, type NoteRecord } from '../../contract/memory';
-import type { ConductedTurn } from '../conducted-turn';
 import { FileSet, namesIn, readText } from '../file-set';
 import { maskSecrets } from '../mask-secrets';
-import { projectRoot } from '../turn-facts';
 import { type Hit, WordSearch } from '../word-search';
 import { noteText, readNote } from './note-file';
+import { NoteRefused } from './note-refused';
 import { slugOf } from './owner';
-
-/** Where a conversation takes place. `project` is empty when the client names no working directory. */
-export interface Place {
-  project: string;
-  session: string;
-}
-
-export function placeOf({ facts, session }: ConductedTurn): Place {
-  return { project: projectRoot(facts) ?? '', session: session.key };
-}
-
-/** Its message may be journaled, so it never quotes the note. */
-export class NoteRefused extends Error {}
 
 /** One owner's notes: a folder of Markdown files, which are the only record. */
 export class Shelf {
@@ -40,10 +26,14 @@ export class Shelf {
     private readonly onChange: () => void,
   ) {}
 
+  /** Parses the files that are new without holding the thread, so that the next `read` is quick. */
+  async readAhead(): Promise<void> {
+    await this.files.readAhead(this.listFiles());
+  }
+
   /** Newest first. */
   read(): { notes: Note[]; problems: FileProblem[] } {
-    const names = namesIn(this.folder).filter((name) => /\.md$/i.test(name));
-    const { items, problems } = this.files.read(names.map((name) => join(this.folder, name)));
+    const { items, problems } = this.files.read(this.listFiles());
     this.paths = new Map(items.map(({ note, path }) => [note.id, path]));
     return { notes: items.map(({ note }) => note).sort((a, b) => b.updated_ms - a.updated_ms), problems };
   }
@@ -52,7 +42,7 @@ export class Shelf {
     return this.read().notes.filter(({ status }) => status !== 'archived');
   }
 
-  search(notes: readonly Note[], query: string): Hit<Note>[] {
+  search(notes: readonly Note[], query: string): Promise<Hit<Note>[]> {
     return this.words.find(notes, query);
   }
 
@@ -87,6 +77,10 @@ export class Shelf {
     this.onChange();
   }
 
+  private listFiles(): string[] {
+    return namesIn(this.folder).flatMap((name) => (/\.md$/i.test(name) ? join(this.folder, name) : []));
+  }
+
   private masked(note: NoteRecord): NoteRecord {
     const title = this.mask(note.title).slice(0, NOTE_LIMITS.title);
     return { ...note, title, body: this.mask(note.body), tags: note.tags.map((tag) => this.mask(tag)) };
@@ -101,11 +95,3 @@ export class Shelf {
     this.onChange();
   }
 }
-
-/** A project's note holds in the folders below it too. */
-export function appliesTo({ scope, project, session }: NoteRecord, place: Place): boolean {
-  if (scope === 'project') return place.project !== '' && asFolder(place.project).startsWith(asFolder(project));
-  return scope === 'user' || session === place.session;
-}
-
-const asFolder = (path: string): string => `${path}/`.replace(/[\\/]+/g, '/');

@@ -1,6 +1,6 @@
 import { NOTE_KINDS } from '../../contract/memory';
 import { BLOCK_CLOSE, BLOCK_OPEN } from './block-scanner';
-import type { Place } from './shelf';
+import type { Place } from './place';
 
 // All that memory says to a model.
 

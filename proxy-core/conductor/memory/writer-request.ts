@@ -1,6 +1,7 @@
 import type { Target } from '../../backends/target';
 import { asObject, type JsonObject, parseObject } from '../../protocols/json';
 import { runtimeNote } from '../chat-request';
+import { wholeCharacters } from '../excerpts';
 import { userWords } from '../plan/user-words';
 import { thinkingOff } from '../thinking';
 import { CHARACTERS_PER_TOKEN, estimateTokens } from '../tokens';
@@ -48,7 +49,7 @@ export function writerRequest(target: Target, body: Buffer, answer: string, task
     .join('\n\n');
   // Escapes make the JSON longer than its text, so the room is found by shrinking.
   for (let room = backend.writer_prompt_tokens * CHARACTERS_PER_TOKEN - asking.length; room > 200; room *= 0.9) {
-    const end = dialogue.slice(-room).replace(/^\p{Surrogate}/u, '');
+    const end = wholeCharacters(dialogue.slice(-room));
     const shortened = build([{ role: 'user', content: `${end}\n\n${asking}` }], undefined);
     if (shortened.promptTokens <= backend.writer_prompt_tokens) return shortened;
   }

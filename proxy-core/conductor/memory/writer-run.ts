@@ -1,18 +1,19 @@
 import type { Target } from '../../backends/target';
 import { costMicros, ratesOf } from '../../contract/cost';
-import { addCounts, NO_COUNTS } from '../../contract/counts';
+import { NO_COUNTS } from '../../contract/counts';
 import { formatTokens, formatUsd, plural } from '../../contract/format';
-import type { ExtraRequest } from '../../contract/journal';
 import type { LedgerRow } from '../../contract/ledger';
 import type { Mode } from '../../contract/switches';
 import { ChatDecoder } from '../../protocols/chat/decode';
 import { parseObject } from '../../protocols/json';
 import type { ConductedTurn } from '../conducted-turn';
+import { extraRequestOf } from '../extra-request';
 import { BlockScanner } from './block-scanner';
+import { placeOf } from './place';
 import { comesFromUser } from './provenance';
 import { Recall } from './recall';
 import { type MemoryRow, Scribe } from './scribe';
-import { placeOf, type Shelf } from './shelf';
+import type { Shelf } from './shelf';
 import { writerTask } from './wording';
 import type { WriterDays } from './writer-days';
 import { WRITER_OUTPUT_TOKENS, writerRequest } from './writer-request';
@@ -43,7 +44,8 @@ export async function runWriter(
   };
 
   const place = placeOf(conducted);
-  const task = writerTask(place, new Recall(shelf, place).index().text);
+  const recall = await Recall.of(shelf, place);
+  const task = writerTask(place, (await recall.index()).text);
   const prepared = writerRequest(target, body, answer, task);
   if (!prepared) return pass('The writer did not run: its limit on prompt tokens leaves no room for the conversation.');
   const dearest = dearestMicros(target, prepared.promptTokens);
@@ -64,7 +66,7 @@ export async function runWriter(
   const interrupted = error_type === 'interrupted';
   const failed = interrupted ? 'gave way to a client’s request' : `failed with ${error_type}`;
   const trigger = `The writer ${error_type ? failed : `read the conversation and wrote ${plural(scribe.accepted, 'note')}`}.`;
-  const detail = { extra_request: extraRequest(row) };
+  const detail = { extra_request: extraRequestOf(row.attempts[0]) };
   journal({ rule: 'writer', request_id, acted: !error_type, trigger, hidden_text: task, detail });
   return interrupted ? 'interrupted' : 'done';
 }
@@ -93,9 +95,3 @@ function textOf(answer: string): string {
 
 /** Asked for blocks alone, a model often puts a code fence around them all. */
 const unfenced = (text: string): string => text.replace(/(^|<\/think>)\s*```\w*\n/, '$1').replace(/\n```\s*$/, '');
-
-function extraRequest(row: LedgerRow): ExtraRequest {
-  const { cost_micros, error_type, attempts } = row;
-  const { outcome = 'skipped', duration_ms = 0 } = attempts[0] ?? {};
-  return { usage: addCounts(NO_COUNTS, row), cost_micros, outcome, error: error_type, duration_ms };
-}

@@ -33,7 +33,12 @@ export class Executor {
       const [next, nextSent] = await this.followUp(reading, reading.followUp, sent);
       // While the client has seen nothing of a second answer that failed, the first one can still end the turn.
       const { failure } = nextSent;
-      if (failure && failure.status !== CLIENT_LEFT && !next.shown && !reading.cut) break;
+      if (failure && failure.status !== CLIENT_LEFT && !next.shown && !reading.cut) {
+        const { verdict } = reading.followUp;
+        if (verdict.remedy.type === 'regenerate' && verdict.remedy.withheld)
+          reading.withhold(verdict, verdict.remedy.withheld);
+        break;
+      }
       [reading, sent] = [next, nextSent];
     }
 
@@ -69,8 +74,8 @@ export class Executor {
       for (const { verdict, amend } of reading.replacements) {
         const { remedy } = verdict;
         const helped = reading === delivered && !reading.followUp && !reading.gaveUp;
-        if (remedy.type === 'stop') this.session.hint = remedy.hint;
-        amend({ outcome: remedy.type === 'stop' ? 'stopped' : helped ? 'rescued' : 'recurred' });
+        if (remedy.type === 'stop') this.session.hint = { guard: verdict.guard, text: remedy.hint };
+        amend?.({ outcome: remedy.type === 'stop' ? 'stopped' : helped ? 'rescued' : 'recurred' });
         this.countAct();
       }
     }

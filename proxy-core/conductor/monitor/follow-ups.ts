@@ -1,15 +1,15 @@
 import type { Target } from '../../backends/target';
 import type { JsonObject } from '../../protocols/json';
 import { JsonBody } from '../../protocols/json-body';
-import { runtimeNote, wholeCharacters, withFields, withMessages } from '../chat-request';
+import { runtimeNote, withFields, withMessages } from '../chat-request';
+import { headAndTail, wholeCharacters } from '../excerpts';
 import type { Answer, Remedy } from '../guard';
 import { thinkingOff } from '../thinking';
 import { chatCalls } from './calls';
 
 const WRAP_UP = 'I have thought this through far enough, and will now give my answer.';
 const ANSWER_NOW = 'Your reasoning ran too long and was stopped. Do not reason further: answer now, or call a tool.';
-const NOTE_HEAD = 2000;
-const NOTE_TAIL = 6000;
+const NOTE_CHARACTERS = 8000;
 
 export type FollowUpRemedy = Exclude<Remedy, { type: 'stop' | 'repair' }>;
 
@@ -76,7 +76,8 @@ export class FollowUps {
 
   /** With thinking off the model cannot redo its reasoning, so it gets that back as a note. */
   private askAgain(base: UpstreamRequest, text: string, reasoning: string, nudge: string): UpstreamRequest {
-    const note = reasoning.trim() ? `Your reasoning so far:\n${shorten(reasoning.trim())}\n\n${nudge}` : nudge;
+    const thoughts = headAndTail(reasoning.trim(), NOTE_CHARACTERS, 1 / 4);
+    const note = thoughts ? `Your reasoning so far:\n${thoughts}\n\n${nudge}` : nudge;
     const said = text.trim() ? [this.assistant(text, '')] : [];
     const body = withMessages(base.body, [...said, { role: 'user', content: runtimeNote(note) }]);
     return { body: withFields(body, this.thinkingOff), thinkingOff: true };
@@ -99,9 +100,4 @@ function forNewTurn(request: UpstreamRequest): UpstreamRequest {
 function withoutHalfWord(text: string): string {
   const half = /(?<=\s)[\p{L}\p{N}]+$/u.exec(text.slice(-30));
   return half ? text.slice(0, -half[0].length).trimEnd() : text;
-}
-
-function shorten(text: string): string {
-  if (text.length <= NOTE_HEAD + NOTE_TAIL) return text;
-  return wholeCharacters(`${text.slice(0, NOTE_HEAD)}\n[…]\n${text.slice(-NOTE_TAIL)}`);
 }

@@ -4,7 +4,7 @@ import type { Say } from '../plan/status-words';
 import type { Switches } from '../switches';
 import type { RowFields, TurnJournal } from '../turn-journal';
 import type { Allowance } from './allowance';
-import { type FollowUps, hiddenText } from './follow-ups';
+import { type FollowUpRemedy, type FollowUps, hiddenText } from './follow-ups';
 import type { Reading, Replacement } from './reading';
 
 const RULINGS: Record<Remedy['type'], { sp: SafePoint; decision: Decision; action: Action }> = {
@@ -38,14 +38,29 @@ export class Judge {
       this.say(remedy.type);
       reading.replacements.push({ verdict, amend, ...replacementFor(remedy, reading) });
     } else {
-      // Built before anything is cut, so that a fault here still leaves the answer whole.
-      const requests = this.followUps.for(remedy, reading);
-      const limit = this.allowance.spend(remedy.type);
-      this.say(limit ? 'give_up' : remedy.type);
-      reading.gaveUp ||= limit !== undefined;
-      if (limit)
-        this.decline({ ...row, decision: 'GIVE_UP', action: 'none', hidden_text: null, detail: { limit } }, reading);
-      else reading.followUp = { verdict, requests, amend: this.journal.add({ ...row, acted: true }) };
+      this.askAgain(verdict, remedy, row, reading);
+    }
+  }
+
+  private askAgain(verdict: Verdict, remedy: FollowUpRemedy, row: RowFields, reading: Reading): void {
+    const { request, statedCalls, inspection, answer } = reading;
+    const text = answer.text.slice(0, answer.text.length - (verdict.guard.hold ? inspection.held : 0));
+    // Built before anything is cut, so that a fault here still leaves the answer whole.
+    const requests = this.followUps.for(remedy, { request, statedCalls, answer: { ...answer, text } });
+    const limit = this.allowance.spend(remedy.type);
+    if (!limit) {
+      this.say(remedy.type);
+      reading.followUp = { verdict, requests, amend: this.journal.add({ ...row, acted: true }) };
+      return;
+    }
+    reading.gaveUp = true;
+    const givenUp: RowFields = { ...row, decision: 'GIVE_UP', action: 'none', hidden_text: null, detail: { limit } };
+    if (remedy.type === 'regenerate' && remedy.withheld) {
+      reading.withhold(verdict, remedy.withheld);
+      this.journal.add({ ...givenUp, action: 'stop', acted: true, outcome: 'stopped' });
+    } else {
+      this.say('give_up');
+      this.decline(givenUp, reading);
     }
   }
 
@@ -75,7 +90,7 @@ export class Judge {
 /** Why a remedy that is switched on cannot be applied to this answer. */
 function obstacle(remedy: Remedy, reading: Reading): ShadowReason | undefined {
   const { answer, followUp, replacements, held } = reading;
-  if (followUp) return 'superseded';
+  if (followUp || replacements.at(-1)?.calls.length === 0) return 'superseded';
   if (reading.wrongForm) return 'wrong_form';
   if (remedy.type === 'close_reasoning') {
     return answer.text.trim() || answer.calls.length > 0 || answer.finish ? 'answer_started' : undefined;

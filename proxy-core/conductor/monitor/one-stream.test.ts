@@ -105,7 +105,7 @@ test('whatever the model does and wherever a request breaks, the client gets one
       if (['call', 'sloppy', 'written'].includes(last))
         expect([got.text.trim(), got.calls]).toEqual(['', [['ls', ARGS]]]);
       if (last === 'text') expect([got.text.trim(), got.calls]).toEqual(['Done, see <b>.', []]);
-      if (last === 'runaway') expect(got.calls).toEqual([]);
+      if (last === 'runaway' || last === 'truncated') expect(got.calls).toEqual([]);
       if (behaviours.includes('loop') || last === 'runaway') return;
       const completions = (used.length * (used.length + 1)) / 2;
       expect(got.usage).toEqual([100 * completions, completions]);

@@ -3,7 +3,7 @@ import { asArray, type JsonObject } from '../../protocols/json';
 import { DONE } from '../../protocols/sse';
 import type { Turn } from '../port';
 import { chatCalls } from './calls';
-import { choiceOf, deltaOf, has, toFrame, withChoice } from './chunks';
+import { choiceOf, deltaOf, has, textOf, toFrame, withChoice } from './chunks';
 import type { Outlet, Reading, Replacement } from './reading';
 import type { Usage } from './usage-sum';
 
@@ -18,6 +18,7 @@ export class OneStream implements Outlet {
   private head: JsonObject | undefined;
   private usageChunk: JsonObject | undefined;
   private roleSent = false;
+  private textSent = false;
   private finishSent = false;
 
   constructor(private readonly turn: Pick<Turn, 'write'>) {}
@@ -25,6 +26,7 @@ export class OneStream implements Outlet {
   show(frames: readonly Frame[]): void {
     const ready = this.aside.size > 0 ? frames.flatMap((frame) => this.restate(frame) ?? []) : frames;
     this.roleSent ||= ready.some((frame) => deltaOf(frame).role);
+    this.textSent ||= ready.some((frame) => textOf(frame).trim());
     if (ready.length > 0) this.turn.write(ready);
   }
 
@@ -50,7 +52,7 @@ export class OneStream implements Outlet {
 
   private replace(reading: Reading, { text, calls, finish }: Replacement): void {
     this.setAside(reading);
-    if (text) this.say(reading.answer.text.trim() ? `\n\n${text}` : text);
+    if (text) this.say(this.textSent ? `\n\n${text}` : text);
     const written = chatCalls(calls, reading.statedCalls);
     const frames = calls.map(({ name, arguments: given }, call) => {
       const events: AnswerEvent[] = [{ type: 'tool_call', call, id: String(written[call]?.id), name }];

@@ -4,7 +4,7 @@ import type { Answer, Call, Verdict } from '../guard';
 import type { Amend } from '../turn-journal';
 import { callOpenings } from './calls';
 import { choiceOf, has } from './chunks';
-import type { SecondRequests, Setback, UpstreamRequest } from './follow-ups';
+import type { SecondRequests, UpstreamRequest } from './follow-ups';
 import type { HeldFrames } from './held-frames';
 import type { Inspection } from './inspection';
 import { type Usage, usageIn } from './usage-sum';
@@ -16,7 +16,7 @@ export interface Act {
 }
 
 /** One answer of the backend while it is read, and what has been ruled on it. */
-export class Reading implements Setback {
+export class Reading {
   /** The first payload that names the answer. */
   head: JsonObject | undefined;
   usage: Usage | undefined;
@@ -32,7 +32,7 @@ export class Reading implements Setback {
 
   followUp: (Act & { requests: SecondRequests }) | undefined;
   /** In order; the last one's replacement is delivered. */
-  readonly replacements: (Act & Replacement)[] = [];
+  readonly replacements: (Pick<Act, 'verdict'> & Partial<Act> & Replacement)[] = [];
   gaveUp = false;
   /** A repair was only journaled, so the checks after it judged an answer that the client will not get. */
   unrepaired = false;
@@ -53,7 +53,14 @@ export class Reading implements Setback {
 
   /** How many of the content's last characters were a call, and must not reach the client as text. */
   get recovered(): number {
-    return this.replacements.some(({ verdict }) => verdict.guard.hold) ? this.inspection.held : 0;
+    const acts = [...this.replacements, this.followUp];
+    return acts.some((act) => act?.verdict.guard.hold) ? this.inspection.held : 0;
+  }
+
+  /** No second answer will come. Its calls must not go out, so `text` ends the turn instead. */
+  withhold(verdict: Verdict, text: string): void {
+    const finish = this.answer.finish === 'length' ? 'length' : 'stop';
+    this.replacements.push({ verdict, text, calls: [], finish });
   }
 
   note(frame: Frame): void {
@@ -62,7 +69,11 @@ export class Reading implements Setback {
     for (const event of frame.events) if ('text' in event) this.characters += event.text.length;
     const { delta, message } = choiceOf(frame);
     if (delta ?? message) this.wrongForm ||= this.askedForStream !== Boolean(delta);
-    if (has(frame, 'tool_call')) this.statedCalls.push(...callOpenings(asObject(delta ?? message)));
+    if (!has(frame, 'tool_call')) return;
+    const openings = callOpenings(asObject(delta ?? message));
+    // A call whose name comes in pieces is announced with each.
+    for (const event of frame.events)
+      if (event.type === 'tool_call') this.statedCalls[event.call] ??= openings.shift() ?? {};
   }
 }
 

@@ -9,6 +9,12 @@ const OK = renamed(streamOf([delta({ content: 'ok' })], 'stop', [55, 1]), 'c2');
 const GOOD_CALL = renamed(streamOf([toolCall(0, 'b', ...LS)], 'tool_calls', [70, 9]), 'c2');
 const TRUNCATED = streamOf([delta({ content: 'Looking.' }), toolCall(0, 'a', 'ls', '{"dir":"sr')], 'tool_calls');
 const AS_TEXT = ['<tool_', 'call><function=ls><parameter=dir>src</parameter></function></tool_call>'];
+const HALF_WRITTEN = `Looking.\n${AS_TEXT.join('').slice(0, -37)}`;
+const TRUNCATED_TEXT = streamOf(
+  [...HALF_WRITTEN].map((content) => delta({ content })),
+  'length',
+);
+const CUT_OFF = /^Looking\.\s+The call to ls was cut off before its end\. Nothing was run\.$/;
 const LOOP = Array(300).fill('Let me recheck that. ');
 const thinking = (pieces, field = 'reasoning') => pieces.map((text) => delta({ [field]: text }));
 const PROMOTED = { promoted: { box: ['reasoning-loop'] } };
@@ -83,6 +89,38 @@ describe('in every protocol', () => {
       expect(JSON.parse(said.tool_calls[0].function.arguments)).toBeTypeOf('object');
       expect(result).toMatchObject({ role: 'tool', tool_call_id: 'a' });
     }
+  });
+
+  test('a truncated call written as text is asked for again too', async () => {
+    const { engine, ask } = await startConducted();
+    for (const protocol of PROTOCOLS) {
+      engine.next(TRUNCATED_TEXT, GOOD_CALL);
+      expect(await ask(protocol), protocol).toMatchObject({ text: 'Looking.\n', calls: [LS] });
+      expect(engine.requests.at(-1).body.messages.slice(-2)).toMatchObject([
+        { content: 'Looking.\n', tool_calls: [{ function: { name: 'ls', arguments: '{}' } }] },
+        { role: 'tool', content: expect.stringContaining('stop before their end') },
+      ]);
+    }
+  });
+
+  test('a truncated call is withheld when the tries run out, or the second request fails', async () => {
+    const { engine, ask, send } = await startConducted({ monitor: { limits: { regenerates: 1 } } });
+    const withheld = { failed: false, calls: [], text: expect.stringMatching(CUT_OFF) };
+    const again = streamOf([toolCall(0, 'a', 'ls', '{"dir":"sr')], 'length');
+    for (const protocol of PROTOCOLS) {
+      for (const truncated of [TRUNCATED, TRUNCATED_TEXT]) {
+        engine.next(truncated, again);
+        const spent = await ask(protocol);
+        expect(spent, protocol).toMatchObject({ ...withheld, usage: [100, 4] });
+        expect((await spent.verdicts()).at(-1)).toMatchObject({ decision: 'GIVE_UP', outcome: 'stopped' });
+        engine.next(truncated, { status: 500, json: {} });
+        expect(await ask(protocol), protocol).toMatchObject(withheld);
+      }
+    }
+    engine.next({ json: completion({ content: HALF_WRITTEN }, 'length') }, { status: 500, json: {} });
+    expect((await (await send('chat', { body: { stream: false } })).json()).choices).toEqual([
+      { index: 0, message: { role: 'assistant', content: expect.stringMatching(CUT_OFF) }, finish_reason: 'length' },
+    ]);
   });
 
   test('requests that do not stream get the empty-turn and tool checks', async () => {
@@ -166,17 +204,26 @@ describe('closing a loop', () => {
   });
 });
 
-test('a call that loops is stopped, and the session’s next turn gets one hint', async () => {
+test('a call that loops is stopped, and the session’s next turn gets one hint, which stays at its message', async () => {
   const { engine, ask, journal } = await startConducted();
   const piece = delta({ tool_calls: [{ index: 0, function: { arguments: 'the same line again\\n'.repeat(10) } }] });
   const headers = { 'x-session-id': 'one' };
   engine.next({ steps: [ROLE, toolCall(0, 'a', 'ls', '{"dir":"'), ...Array(60).fill(piece), HANG] });
   expect(await ask('chat', { headers })).toMatchObject({ calls: [], text: expect.stringContaining('was stopped') });
 
-  for (const body of [{ tools: undefined }, {}, {}]) await ask('chat', { headers, body });
-  const asked = engine.requests.slice(1).map(({ body }) => body.messages.map(({ content }) => content).join());
-  const plain = 'List the sources.';
-  expect(asked).toEqual([plain, expect.stringMatching(/^List the sources\.\n\n<runtime-note>.*smaller calls/s), plain]);
+  const stopped = [
+    ...REQUESTS.chat.messages,
+    { role: 'assistant', content: 'Stopped.' },
+    { role: 'user', content: 'Again' },
+  ];
+  const later = [...stopped, { role: 'assistant', content: 'Done.' }, { role: 'user', content: 'More' }];
+  for (const body of [{ messages: stopped, tools: undefined }, { messages: stopped }, { messages: later }]) {
+    await ask('chat', { headers, body });
+  }
+  const [withoutTools, hinted, replayed] = engine.requests.slice(1).map(({ body }) => body.messages);
+  expect(withoutTools).toEqual(stopped);
+  expect(hinted[2].content).toMatch(/^Again\n\n<runtime-note>.*smaller calls/s);
+  expect(replayed).toEqual([...hinted, ...later.slice(3)]);
   expect(await journal()).toMatchObject([{ task: 'A1', outcome: 'stopped' }, { decision: 'PROMPT_TAIL_NOTE' }]);
 });
 
@@ -208,10 +255,6 @@ test('tries are bounded in a turn, and second requests in a session’s hour', a
   }
   const spent = [3, 150, 'GIVE_UP', 'tries'];
   expect(turns).toEqual([spent, spent, spent, [1, 50, 'GIVE_UP', 'acts_per_session_hour'], spent]);
-
-  engine.script = TRUNCATED;
-  expect((await ask('chat')).calls).toEqual([['ls', '{"dir":"sr']]);
-  expect(engine.requests).toHaveLength(3);
 });
 
 test('a second request is answered, and not continued, when the client had begun the answer', async () => {

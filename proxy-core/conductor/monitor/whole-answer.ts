@@ -34,11 +34,14 @@ export class WholeAnswer implements Outlet {
       .filter((earlier) => earlier !== reading)
       .map((earlier) => withoutCalls(earlier.answer.text, earlier))
       .filter(Boolean);
-    if (said.length > 0 || reading.recovered > 0) {
-      message.content = [...said, withoutCalls(textOf(frame), reading)].filter(Boolean).join('\n\n') || null;
-    }
     const replacement = reading.replacements.at(-1);
-    if (replacement) message.tool_calls = chatCalls(replacement.calls, reading.statedCalls);
+    if (said.length > 0 || reading.recovered > 0 || replacement?.text) {
+      message.content =
+        [...said, withoutCalls(textOf(frame), reading), replacement?.text].filter(Boolean).join('\n\n') || null;
+    }
+    if (replacement) {
+      message.tool_calls = replacement.calls.length > 0 ? chatCalls(replacement.calls, reading.statedCalls) : undefined;
+    }
 
     const payload = {
       ...frame.payload,

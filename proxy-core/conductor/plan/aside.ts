@@ -16,7 +16,7 @@ export function planAside(kit: PlanKit, draft: Draft, shape: Shape, key: string)
   const { session, switches, journal } = conducted;
   // Some of them resend the conversation, whose head must keep its bytes.
   const { live } = new Replay(draft.messages, kit.plans.get(session.owner, session.opening).notes);
-  draft.replay(live, live.length > 0 && (kit.memory.begin(conducted)?.shows ?? false));
+  draft.replay(live, kit.memory.shows(conducted));
 
   const compacts = shape.kind === 'compaction';
   if (!compacts) planSide(draft, shape);

@@ -1,6 +1,6 @@
 import type { Target } from '../../backends/target';
 import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
-import { wholeCharacters } from '../chat-request';
+import { headAndTail } from '../excerpts';
 import { stillThinks, thinkingOff } from '../thinking';
 
 const MOST_CHARACTERS = 2000;
@@ -85,12 +85,4 @@ function probabilityOf(choice: string, tokens: JsonObject[]): number | undefined
     at += length;
   }
   return Number.isNaN(sum) ? undefined : Math.min(1, Math.exp(sum));
-}
-
-/** A request is at the start of a long message or at its end; what was pasted lies between. */
-export function headAndTail(text: string, most: number): string {
-  if (text.length <= most) return text;
-  const gap = '\n[…]\n';
-  const half = Math.floor((most - gap.length) / 2);
-  return wholeCharacters(text.slice(0, half) + gap + text.slice(-half));
 }

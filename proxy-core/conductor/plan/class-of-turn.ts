@@ -1,19 +1,24 @@
+import type { Target } from '../../backends/target';
 import type { Profile } from '../../contract/conductor';
-import type { EffortLevel, RouterSettings } from '../../contract/plan';
+import type { ClassSource, EffortLevel, RouterSettings } from '../../contract/plan';
 import { roleTarget } from '../laya/roles';
 import { promotedOn } from '../switches';
 import type { Draft } from './draft';
 import { effortFields, setsEffort } from './effort';
-import { candidatesOf, firstStageOf, lacksRoom, questionRow, type Unasked, wouldEvict } from './inquiry';
+import { candidatesOf, firstStageOf } from './inquiry';
 import type { Guidance } from './note';
 import { abilitiesOf } from './packages';
 import type { PlanKit } from './plan-kit';
+import { questionRow } from './question-row';
+import { askingWhenFree, lacksRoom, sharesSlot, wouldEvict } from './room';
 import { type Routing, route } from './router';
 import type { SessionPlan } from './session-plans';
 
 /** Nobody waits for these answers, so they can take their time. */
 const SHADOW_DEADLINE_MS = 8000;
 const NO_FIRST_STAGE = { decides: false, run: async () => undefined };
+
+type Unasked = Exclude<ClassSource, 'question' | 'first_stage' | 'unsure' | 'failed'>;
 
 export interface Situation {
   /** Empty in a tool turn. */
@@ -40,13 +45,14 @@ export function unrouted(
   return { classId: held ?? profile.default_class, settled: known(settled), source, stages: [] };
 }
 
-/** Asks about a new message, unless there is a reason not to. */
+/** Asks about a new message, unless there is a reason not to. In shadow, call it once the backend is answering. */
 export async function classOfTurn(
   kit: PlanKit,
   draft: Draft,
   { words, plan, live, excerpt }: Situation,
 ): Promise<Routing> {
-  const { turn, switches, facts, journal } = draft.conducted;
+  const { conducted } = draft;
+  const { turn, switches, facts, journal } = conducted;
   const settings = kit.documents.router.current.value;
   const skip = (source: Unasked) => unrouted(source, plan, switches.preferences, settings);
   if (!words) return skip('tool_turn');
@@ -57,24 +63,27 @@ export async function classOfTurn(
   const waits = draft.acts('class');
   const guides = draft.runs('packages') && !draft.wantsJson;
   if (!guides && !effortDependsOnClass(draft, settings)) return skip('pointless');
-  if (wouldEvict(draft, target, settings)) return skip('spared_cache');
-  if (!waits && lacksRoom(draft, target)) return skip('no_room');
+  const evicts = (asked: Target) => wouldEvict(conducted, asked, settings, waits ? 'before_turn' : 'after_turn');
+  if (evicts(target)) return skip('spared_cache');
+  if (!waits && lacksRoom(turn, target)) return skip('no_room');
 
   const promoted = promotedOn(kit.documents.monitor.current.value, turn.target.backend.id).includes('skill');
   const skillActs = settings.skills === 'on' || (promoted && settings.skills !== 'off');
-  // On one slot, a question that is asked only to be journaled would still make the turn queue.
-  const queues = target.backend.id === turn.target.backend.id && Number.isFinite(target.kind.questions.evictable);
   const decider = roles.first_stage.mode === 'off' ? undefined : roleTarget(roles.decider, kit.config.snapshot);
-  const deciderEvicts = decider !== undefined && wouldEvict(draft, decider, settings);
+  // On one slot, a question that is asked only to be journaled would still make a turn queue.
+  const queues = sharesSlot(turn, target) || (decider !== undefined && sharesSlot(turn, decider));
+  const givesWay = queues && !waits;
+  if (givesWay) await conducted.ended;
+  const ask = givesWay ? askingWhenFree(turn) : turn.ask;
   // A model that is asked as the first stage gets one of the message's three questions.
-  const spare = !decider && !queues && !lacksRoom(draft, target);
+  const spare = !decider && !queues && !lacksRoom(turn, target);
   const withSkills = skillActs || (settings.skills === 'shadow' && spare);
   const candidates = { words, abilities: abilitiesOf(facts.tools), live, withSkills };
 
   return route(kit.questioner, {
-    ...(guides ? candidatesOf(kit, settings, candidates) : { packages: {}, skills: [] }),
+    ...(guides ? await candidatesOf(kit, settings, candidates) : { packages: {}, skills: [] }),
     target,
-    ask: turn.ask,
+    ask,
     left: waits ? turn.left : undefined,
     deadlineMs: waits ? settings.deadline_ms : Math.max(settings.deadline_ms, SHADOW_DEADLINE_MS),
     words,
@@ -82,7 +91,7 @@ export async function classOfTurn(
     settled: skip('off').settled,
     defaultClass: switches.preferences.default_class,
     skillActs,
-    firstStage: deciderEvicts ? NO_FIRST_STAGE : firstStageOf(kit, turn.ask, words),
+    firstStage: decider && evicts(decider) ? NO_FIRST_STAGE : firstStageOf(kit, ask, words),
     onAsked(stage, reply) {
       const picks = stage.question === 'package' || (stage.question === 'skill' && skillActs);
       const acts = waits && (picks ? draft.acts('packages') : stage.question !== 'skill');

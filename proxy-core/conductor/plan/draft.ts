@@ -66,8 +66,9 @@ export class Draft {
 
   /** Each part of a note goes only where its own group is on, so that no local note reaches a cloud unasked. */
   replay(notes: readonly Note[], showsMemory: boolean): void {
-    for (const { index, guidance, memory } of notes) {
-      const text = [this.acts('packages') && guidance.text, showsMemory && memory].filter(Boolean).join('\n\n');
+    for (const { index, guidance, memory, hint } of notes) {
+      const parts = [this.acts('packages') && guidance.text, showsMemory && memory, this.acts('loops') && hint];
+      const text = parts.filter(Boolean).join('\n\n');
       if (!text) continue;
       this.note(index, text);
       this.replayed.push(index);

@@ -27,14 +27,17 @@ export interface Wishes {
 }
 
 /** Whatever the class calls for and the conversation does not hold yet. */
-export function composeGuidance(packages: Packages, { classId, pick, skill }: Routing, wishes: Wishes): Guidance {
+export async function composeGuidance(
+  packages: Packages,
+  { classId, pick, skill }: Routing,
+  wishes: Wishes,
+): Promise<Guidance> {
   const { settings, abilities, live } = wishes;
   const wanted = [...(settings.classes[classId]?.core ?? []), ...(pick ? [pick] : []), ...packages.general];
-  const texts = new Map<string, () => string>();
-  for (const [id, one] of wanted.flatMap((id) =>
-    [packages.usable(id, abilities)].filter((found) => found !== undefined),
-  )) {
-    texts.set(id, () => packages.textOf(one));
+  const texts = new Map<string, () => string | Promise<string>>();
+  for (const id of wanted) {
+    const [used, one] = packages.usable(id, abilities) ?? [];
+    if (used && one) texts.set(used, () => packages.textOf(one));
   }
   if (skill) texts.set(`skill:${skill.name}`, () => skill.brief);
 
@@ -43,7 +46,7 @@ export function composeGuidance(packages: Packages, { classId, pick, skill }: Ro
     guidance.text += guidance.text ? `\n\n${text}` : text;
   };
   for (const [id, read] of texts) {
-    const text = live.some((earlier) => earlier.packages.includes(id)) ? '' : read();
+    const text = live.some((earlier) => earlier.packages.includes(id)) ? '' : await read();
     if (!text || guidance.text.length + text.length > MOST_CHARACTERS) continue;
     add(text.replaceAll(ADDRESS, wishes.address));
     guidance.packages.push(id);

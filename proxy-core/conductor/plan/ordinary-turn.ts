@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RouterColumns } from '../../contract/journal';
 import type { RouterSettings } from '../../contract/plan';
+import { EXCERPT_LENGTH, headAndTail } from '../excerpts';
 import type { Remembering } from '../memory/remembering';
 import type { RowFields } from '../turn-journal';
-import { headAndTail } from './choice';
 import { classOfTurn, unrouted } from './class-of-turn';
 import { Draft } from './draft';
 import type { PlanKit } from './plan-kit';
@@ -12,10 +12,9 @@ import type { Routing } from './router';
 import type { SessionPlan } from './session-plans';
 import type { Say } from './status-words';
 import { type Steering, steer } from './steering';
+import { stopHint } from './stop-hint';
 import type { Start } from './succession';
 import { clientWords, newestUserMessage } from './user-words';
-
-const EXCERPT = 1200;
 
 /** Plans a turn of the conversation itself: its class, its effort and its note. */
 export class OrdinaryTurn {
@@ -41,7 +40,7 @@ export class OrdinaryTurn {
     this.index = index;
     this.words = words && turn.translated ? clientWords(draft.clientRequest) : words;
     const keepsWords = draft.runs('class') && (this.settings.keep_words === 'always' || facts.tools.size > 0);
-    this.excerpt = keepsWords ? headAndTail(this.words, EXCERPT) : undefined;
+    this.excerpt = keepsWords ? headAndTail(this.words, EXCERPT_LENGTH) : undefined;
     // A note on an earlier message spoils the backend's cache, unless the client has just done so itself.
     const noted = index === -1 || this.replay.live.some((note) => note.index === index);
     this.takesNote = !noted && (this.words !== '' || rewritten || this.replay.lostNoteAt(index));
@@ -51,19 +50,19 @@ export class OrdinaryTurn {
   async plan(remembering: Remembering | undefined, say: Say): Promise<() => void> {
     const { draft, replay, words, index } = this;
     const { switches, journal } = draft.conducted;
-    const inShadow = switches.features.class === 'shadow' ? this.askInShadow() : undefined;
-    // An engine with one slot must get the questions first, or they would replace the turn in its cache.
-    if (inShadow && words) await setImmediate();
     const routing = draft.acts('class')
       ? await this.ask(this.before)
       : unrouted('off', {}, switches.preferences, this.settings);
 
+    const steering = await this.steer(draft, routing);
     const live = replay.live.map(({ guidance, memory }) => `${guidance.text}\n${memory}`);
-    const steering = this.steer(draft, routing);
-    const memory = this.takesNote && words ? (remembering?.noteText({ words, live }) ?? '') : '';
+    const memory = this.takesNote && words ? ((await remembering?.noteText({ words, live })) ?? '') : '';
     const guidance = draft.acts('packages') ? steering.guidance : { text: '', packages: [] };
-    const noted = guidance.text !== '' || memory !== '';
-    if (noted) replay.add(index, guidance, memory);
+    const hint = stopHint(draft.conducted);
+    const noted = guidance.text !== '' || memory !== '' || hint !== undefined;
+    // A message that is sent again has its note already, and only a hint can join it.
+    const had = replay.live.find((note) => note.index === index) ?? { guidance, memory };
+    if (noted) replay.add(index, { guidance: had.guidance, memory: had.memory, hint: hint?.text });
     draft.replay(replay.live, remembering?.shows ?? false);
 
     if (this.before.compacted_ms) say('compaction');
@@ -79,7 +78,8 @@ export class OrdinaryTurn {
         ...steeringColumns(steering),
         excerpt: this.excerpt,
       });
-      void inShadow?.then((would) => would && amend(this.shadowColumns(would))).catch((error) => journal.fault(error));
+      if (switches.features.class === 'shadow') this.askInShadow().then(amend, (error) => journal.fault(error));
+      hint?.use();
       this.remember(routing, steering);
     };
   }
@@ -95,22 +95,19 @@ export class OrdinaryTurn {
   }
 
   /** Shadow follows the session's class apart, so that switching on starts from nothing that it guessed. */
-  private async askInShadow(): Promise<Routing | undefined> {
+  private async askInShadow(): Promise<Partial<RowFields>> {
     const { plans } = this.kit;
-    const { session, journal } = this.draft.conducted;
+    const { session } = this.draft.conducted;
     const key = `${session.key} in shadow`;
-    try {
-      const routing = await this.ask({ ...plans.get(session.owner, key), compacted_ms: this.before.compacted_ms });
-      if (this.words)
-        plans.change(session.owner, key, { classId: routing.classId, settled: routing.settled }, { stored: false });
-      return routing;
-    } catch (error) {
-      journal.fault(error);
-      return undefined;
-    }
+    // The answer's first frames go out first.
+    await setImmediate();
+    const routing = await this.ask({ ...plans.get(session.owner, key), compacted_ms: this.before.compacted_ms });
+    const { classId, settled } = routing;
+    if (this.words) plans.change(session.owner, key, { classId, settled }, { stored: false });
+    return this.shadowColumns(routing);
   }
 
-  private steer(draft: Draft, routing: Routing): Steering {
+  private steer(draft: Draft, routing: Routing): Promise<Steering> {
     return steer(this.kit, draft, routing, this.takesNote ? this.replay.live.map((note) => note.guidance) : undefined);
   }
 
@@ -127,11 +124,11 @@ export class OrdinaryTurn {
   }
 
   /** Where other groups acted, they did so on the default class, and the row keeps saying what they did. */
-  private shadowColumns(would: Routing): Partial<RowFields> {
+  private async shadowColumns(would: Routing): Promise<Partial<RowFields>> {
     const { conducted } = this.draft;
     if (conducted.switches.features.mode === 'on') return this.classColumns(would);
     const redraft = new Draft(conducted);
-    const steering = this.steer(redraft, would);
+    const steering = await this.steer(redraft, would);
     const lines = this.draft.decisions.filter(({ group }) => group === 'states');
     return { ...this.classColumns(would), ...steeringColumns(steering), decisions: [...redraft.decisions, ...lines] };
   }

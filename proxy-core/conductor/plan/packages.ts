@@ -2,8 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import type { Ability, Package, PackageReport, PackageSettings } from '../../contract/plan';
 import { asObject } from '../../protocols/json';
-import { wholeCharacters } from '../chat-request';
 import { causeOf } from '../document';
+import { wholeCharacters } from '../excerpts';
 import { readText } from '../file-set';
 import type { TurnFacts } from '../guard';
 import type { Library } from '../library/library';
@@ -25,7 +25,7 @@ export class Packages {
   constructor(
     private readonly folder: string | null,
     private readonly settings: () => PackageSettings,
-    private readonly library: Pick<Library, 'view'>,
+    private readonly library: Pick<Library, 'skill'>,
   ) {}
 
   get general(): string[] {
@@ -45,9 +45,9 @@ export class Packages {
   }
 
   /** Within its `max_tokens`. A broken package has no text, and `report` says why. */
-  textOf(one: Package): string {
+  async textOf(one: Package): Promise<string> {
     try {
-      const text = this.read(one);
+      const text = await this.read(one);
       const most = Math.floor(one.max_tokens * CHARACTERS_PER_TOKEN);
       const lineEnd = text.lastIndexOf('\n', most);
       return text.length <= most ? text : wholeCharacters(text.slice(0, lineEnd > 0 ? lineEnd : most));
@@ -57,12 +57,12 @@ export class Packages {
   }
 
   /** `named` are the ids that classes list. */
-  report(named: readonly string[]): PackageReport[] {
+  async report(named: readonly string[]): Promise<PackageReport[]> {
     const { packages } = this.settings();
     const missing = [...new Set(named)].filter((id) => !Object.hasOwn(packages, id));
-    const reports = Object.entries(packages).map(([id, one]): PackageReport => {
+    const reports = Object.entries(packages).map(async ([id, one]): Promise<PackageReport> => {
       try {
-        const tokens = estimateTokens(this.read(one).length);
+        const tokens = estimateTokens((await this.read(one)).length);
         if (tokens > one.max_tokens)
           return { id, tokens, problem: `It is cut to its limit of ${one.max_tokens} tokens.` };
         const lost = one.fallback && !Object.hasOwn(packages, one.fallback);
@@ -72,13 +72,13 @@ export class Packages {
       }
     });
     return [
-      ...reports,
+      ...(await Promise.all(reports)),
       ...missing.map((id) => ({ id, tokens: null, problem: 'A class lists it, but it does not exist.' })),
     ];
   }
 
-  private read({ text, file, library }: Package): string {
-    const given = text.trim() || (file ? this.readFile(file) : library && this.readSkill(library));
+  private async read({ text, file, library }: Package): Promise<string> {
+    const given = text.trim() || (file ? this.readFile(file) : library && (await this.readSkill(library)));
     if (!given) throw new Error('It has no text');
     return given;
   }
@@ -93,8 +93,8 @@ export class Packages {
     return readText(path).replaceAll('\r\n', '\n').trim();
   }
 
-  private readSkill(name: string): string {
-    const skill = this.library.view().data.find((candidate) => candidate.name === name);
+  private async readSkill(name: string): Promise<string> {
+    const skill = await this.library.skill(name);
     if (!skill) throw new Error(`The library has no skill "${name}"`);
     return skill.brief;
   }

@@ -4,15 +4,14 @@ import type { ConductedTurn, Opening } from '../conducted-turn';
 import { roleTarget } from '../laya/roles';
 import { planAside } from './aside';
 import { Draft } from './draft';
-import { wouldEvict } from './inquiry';
 import { narratorFor } from './narrator';
 import { OrdinaryTurn } from './ordinary-turn';
 import type { PlanKit } from './plan-kit';
 import { Refusals } from './refusals';
+import { wouldEvict } from './room';
 import { shapeOf } from './shapes';
 import { StatusLines } from './status-lines';
 import type { Say } from './status-words';
-import { addStopHint } from './stop-hint';
 import { Succession } from './succession';
 
 const NOTE_VERBS = { add: 'added', update: 'updated', archive: 'archived' };
@@ -42,19 +41,17 @@ export class Planner {
     const { conducted } = draft;
     const lines = this.statusLines(draft);
     const say: Say = (topic, detail) => lines?.say(topic, detail);
-    const remembering = this.kit.memory.begin(conducted, ({ op, title }) =>
+    const remembering = await this.kit.memory.begin(conducted, ({ op, title }) =>
       say('memory', `${NOTE_VERBS[op]}: ${title}`),
     );
     const start = this.succession.startOf(conducted);
     const settle = await new OrdinaryTurn(this.kit, draft, start).plan(remembering, say);
-    const useHint = addStopHint(draft);
 
     const turn = { ...conducted.turn, send: remembering?.send ?? conducted.turn.send };
     const shows = lines?.isDue ? draft.decide('states', 'showed status lines') : draft.acts('states');
     return this.finish(draft, { ...conducted, turn: lines && shows ? lines.wrap(turn) : turn }, say, [
       settle,
       start.settle,
-      useHint,
     ]);
   }
 
@@ -78,7 +75,7 @@ export class Planner {
     }
     const { roles, router } = this.kit.documents;
     const narrator = roleTarget(roles.current.value.narrator, this.kit.config.snapshot);
-    const narrates = narrator && !wouldEvict(draft, narrator, router.current.value);
+    const narrates = narrator && !wouldEvict(conducted, narrator, router.current.value);
     const usable = channel === 'inline' && client !== 'opencode' ? 'reasoning' : channel;
     return new StatusLines(usable, turn.translated, narrates ? narratorFor(conducted, narrator) : undefined);
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { completion } from '../../testing/chat-frames';
+import { completion, delta } from '../../testing/chat-frames';
+import { streamOf } from '../../testing/conducted';
 import { HANG } from '../../testing/fake-engine';
 import { questionIn, startPlanned, sure } from '../../testing/planned';
 
@@ -129,6 +130,32 @@ test('shadow asks off the turn’s path, changes nothing, and journals what it w
       { class_id: 'summarize', effort: 'off', injected: ['summary'], acted: false, changed: false, decisions },
       { backend: 'capped', source: 'no_room' },
     ]);
+});
+
+test('on an engine that may have one slot, shadow neither makes a turn queue nor evicts it', async () => {
+  const backends = { box: { kind: 'generic', harness: 'shadow' }, slot: { kind: 'ollama', harness: 'shadow' } };
+  const { engine, ask, asked, answers, journal } = await startPlanned({ backends });
+  const sourceOf = (backend) => async () => (await journal(`kind=route&backend=${backend}`)).at(-1).source;
+  await ask('chat', { backend: 'slot' });
+  await expect.poll(sourceOf('slot'), PATIENT).toBe('spared_cache');
+  await ask('chat', { body: { messages: [user('A long message. '.repeat(600))] } });
+  await expect.poll(sourceOf('box'), PATIENT).toBe('spared_cache');
+
+  // A short conversation is asked about once its answer has ended, and a question gives way to the next turn.
+  let askedMeanwhile = -1;
+  const count = () => {
+    askedMeanwhile = engine.requests.filter(questionIn).length;
+  };
+  answers.turn = streamOf([delta({ content: 'Done.' }), 50, count]);
+  answers.class = { steps: [HANG] };
+  await ask('chat');
+  await expect.poll(() => asked('class'), PATIENT).toHaveLength(1);
+  expect([askedMeanwhile, engine.requests.length]).toEqual([0, 4]);
+  answers.class = 'plan';
+  await ask('chat', { body: { messages: [user('Next')] } });
+  await asked('class')[0].closed;
+  expect((await journal('kind=question'))[0].trigger).toContain('interrupted');
+  await expect.poll(sourceOf('box'), PATIENT).toBe('question');
 });
 
 test('effort follows the class, never overrides the client’s, and never costs the turn', async () => {

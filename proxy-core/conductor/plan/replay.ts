@@ -2,7 +2,6 @@ import { createHash, type Hash } from 'node:crypto';
 import { asArray, asObject, asString, type JsonObject } from '../../protocols/json';
 import { CHARACTERS_PER_TOKEN } from '../tokens';
 import { messageText } from '../turn-facts';
-import type { Guidance } from './note';
 import type { Note } from './session-plans';
 
 const MOST_REPLAYED = 16_000 * CHARACTERS_PER_TOKEN;
@@ -57,10 +56,11 @@ export class Replay {
     return this.live.length === 0 || this.notes.some((note) => note.message === own);
   }
 
-  /** `index` is that of the newest user message. */
-  add(index: number, guidance: Guidance, memory: string): void {
+  /** `index` is that of the newest user message. A note that it has already is replaced. */
+  add(index: number, content: Pick<Note, 'guidance' | 'memory' | 'hint'>): void {
     const message = hashOf(this.messages[index] ?? {});
-    this.added = { index, head: this.headThrough(index), message, ts_ms: Date.now(), guidance, memory };
+    this.added = { index, head: this.headThrough(index), message, ts_ms: Date.now(), ...content };
+    if (this.live.at(-1)?.index === index) this.live.pop();
     this.live.push(this.added);
   }
 

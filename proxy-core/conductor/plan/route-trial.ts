@@ -28,7 +28,7 @@ export async function testRoute(
   const skillActs = settings.skills === 'on';
 
   const routing = await route(kit.questioner, {
-    ...candidatesOf(kit, settings, { words, abilities, live: [], withSkills: skillActs }),
+    ...(await candidatesOf(kit, settings, { words, abilities, live: [], withSkills: skillActs })),
     target: classifier,
     ask,
     deadlineMs: settings.deadline_ms,
@@ -42,7 +42,7 @@ export async function testRoute(
   });
   const effort = effortOf(routing.classId, profile, settings);
   const wishes = { settings, abilities, live: [], advice: effort, address: () => NO_ADDRESS };
-  const { text, packages } = composeGuidance(kit.packages, routing, wishes);
+  const { text, packages } = await composeGuidance(kit.packages, routing, wishes);
   return {
     profile: name,
     classifier: `${classifier.backend.id}/${classifier.model}`,

@@ -22,8 +22,9 @@ const noteSchema = z.object({
   answer: z.string().optional(),
   ts_ms: z.number(),
   guidance: z.object({ text: z.string(), packages: z.array(z.string()), advice: effortSchema.optional() }),
-  /** Kept apart, since it has a switch of its own. */
+  /** These two are kept apart, since each has a switch of its own. */
   memory: z.string(),
+  hint: z.string().optional(),
 });
 export type Note = z.infer<typeof noteSchema>;
 

@@ -20,11 +20,16 @@ export interface Steering {
 }
 
 /** `live` is what earlier notes hold; without it, this turn takes no note. */
-export function steer(kit: PlanKit, draft: Draft, routing: Routing, live: readonly Guidance[] | undefined): Steering {
+export async function steer(
+  kit: PlanKit,
+  draft: Draft,
+  routing: Routing,
+  live: readonly Guidance[] | undefined,
+): Promise<Steering> {
   const steering: Steering = { effort: setEffort(kit, draft, routing.classId), guidance: { text: '', packages: [] } };
   if (!live || !draft.runs('packages') || draft.wantsJson) return steering;
 
-  steering.guidance = composeGuidance(kit.packages, routing, {
+  steering.guidance = await composeGuidance(kit.packages, routing, {
     settings: kit.documents.router.current.value,
     abilities: abilitiesOf(draft.conducted.facts.tools),
     live,

@@ -18,6 +18,7 @@ const INTRODUCES_EXAMPLE = [
 /** Finds the calls that end a text, as it arrives. */
 export class CallScanner {
   private readonly text = new TextCursor();
+  private readonly written: WrittenCalls;
   private readonly reading = this.read();
   private length = 0;
   /** Where the text that may be calls begins, if any may be. */
@@ -25,7 +26,9 @@ export class CallScanner {
   private calls: Call[] = [];
   private done = false;
 
-  constructor(private readonly tools: TurnFacts['tools']) {}
+  constructor(private readonly tools: TurnFacts['tools']) {
+    this.written = new WrittenCalls(this.text, tools);
+  }
 
   /** How many of the last characters may be calls. */
   add(text: string): number {
@@ -37,11 +40,15 @@ export class CallScanner {
     return this.start === undefined ? 0 : this.length - this.start;
   }
 
-  /** The calls that the text ends with, if any. They take up as many characters as `add` last said. */
-  end(): Call[] {
+  /**
+   * The calls that the text ends with, or the tool whose call it breaks off in. Either takes up as many characters as
+   * `add` last said.
+   */
+  end(): { calls: Call[]; cutOff: string | undefined } {
+    const cutOff = this.done ? undefined : this.written.underWay;
     this.text.end();
     this.resume();
-    return this.calls;
+    return { calls: this.calls, cutOff: this.calls.length > 0 ? undefined : cutOff };
   }
 
   private resume(): void {
@@ -60,7 +67,7 @@ export class CallScanner {
     // Llama marks nothing, so an unmarked call counts only when it is the whole answer.
     const unmarked = ['{', '[{', ...[...this.tools.keys()].map((name) => `[${name}(`)];
     if ((yield* this.startsWithAny(unmarked)) || (yield* this.passProse(blank))) {
-      this.calls = yield* new WrittenCalls(this.text, this.tools).all();
+      this.calls = yield* this.written.all();
     }
   }
 

@@ -1,5 +1,6 @@
-import { asString, type JsonObject, parseObject } from '../../../protocols/json';
+import { asString, type JsonObject } from '../../../protocols/json';
 import type { Call } from '../../guard';
+import { argumentsOf } from './arguments';
 import { type Command, readCommands } from './shell';
 
 export interface FileWrite {
@@ -16,14 +17,14 @@ const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)
 // Clients name their tools freely, so a call is known by its arguments.
 
 export function commandsOf(call: Call): Command[] {
-  const { command, cmd } = parseObject(call.arguments) ?? {};
+  const { command, cmd } = argumentsOf(call) ?? {};
   const script = command ?? cmd;
   return readCommands(Array.isArray(script) ? script.map(shellQuoted).join(' ') : asString(script));
 }
 
 /** The files that a call writes by naming them, as opposed to through a shell. */
 export function writesOf(call: Call): FileWrite[] {
-  const given = parseObject(call.arguments) ?? { input: call.arguments };
+  const given = argumentsOf(call) ?? { input: call.arguments };
   const path = firstString(given, PATH_KEYS);
   const content = firstString(given, CONTENT_KEYS);
   if (path && (content !== undefined || EDIT_KEYS.some((key) => key in given))) return [{ path, content }];

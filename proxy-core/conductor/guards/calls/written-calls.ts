@@ -9,6 +9,9 @@ export const MARKERS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_t
 
 /** The grammar of calls written as text. It gives up at the first character that no acceptable call could have. */
 export class WrittenCalls {
+  /** The tool of the call that is being read, once it has been named. */
+  underWay: string | undefined;
+
   constructor(
     private readonly text: TextCursor,
     private readonly tools: TurnFacts['tools'],
@@ -131,6 +134,7 @@ export class WrittenCalls {
 
   private declared(name: string): string {
     if (!this.tools.get(name)) throw new Mismatch();
+    this.underWay = name;
     return name;
   }
 
@@ -138,6 +142,7 @@ export class WrittenCalls {
     const schema = this.tools.get(name);
     const given = parseObject(json);
     if (!schema || !given || schemaErrors(given, schema)?.length !== 0) throw new Mismatch();
+    this.underWay = undefined;
     return { id: '', name, arguments: json };
   }
 }
