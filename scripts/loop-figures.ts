@@ -1,4 +1,6 @@
-// Prints every figure of docs/loop-detector.md but the speed.
+// Prints the loop detector's figures for docs/conductor.md. Of its 18 alarms, model-labelled from the text at each,
+// b23f46b773bd and 5f32968fc739 are no loops: each repeats one check once. 61e4f93a0a04 is a loop that never recovered,
+// though its record says finished. The rest are loops that recovered.
 import { THRESHOLDS } from '../proxy-core/conductor/guards/loops/rules';
 import { choose, type Detector, detectorWith, firstLoop, type Measured, measure, score } from './loop-figures/sweep';
 import { readTraces } from './loop-figures/traces';

@@ -11,7 +11,7 @@ const WHAT_HAPPENED: Record<Loop['rule'], string> = {
 };
 const KEPT_FOR_EXCERPT = 4096;
 
-/** Notices reasoning that no longer gets anywhere. docs/loop-detector.md has the method and its figures. */
+/** Notices reasoning that no longer gets anywhere. docs/conductor.md has its figures. */
 export default {
   id: 'reasoning-loop',
   title: 'Reasoning loop',
