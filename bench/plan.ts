@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { runnerImport } from 'vite';
 import { kindOf } from '../proxy-core/backends/kinds';
 import type { Upstream } from '../proxy-core/backends/upstream';
-import type { Turn } from '../proxy-core/conductor/port';
+import type { RelayedTurn } from '../proxy-core/conductor/port';
 import { backendFieldsSchema, type ConfigSnapshot } from '../proxy-core/contract/config';
 import type { AttemptRecord, LedgerRow } from '../proxy-core/contract/ledger';
+import { JsonBody } from '../proxy-core/protocols/json-body';
 import { completion } from '../proxy-core/testing/chat-frames';
 import { median, rounded } from './load';
 
@@ -25,7 +26,12 @@ const tools = Array.from({ length: 20 }, (_, at) => ({
 const CLASSES = ['debug', 'plan', 'design_ui', 'drawing', 'three_d'];
 
 /** The backend answers at once with nothing, so that only the conductor is timed. */
-function turnOf(session: string, body: Buffer, classId: string, onSent: (body: Buffer) => void): Turn {
+function turnOf(
+  session: string,
+  body: JsonBody,
+  classId: string,
+  onSent: (body: readonly Buffer[]) => void,
+): RelayedTurn {
   return {
     requestId: 'bench',
     user: 'local',
@@ -34,13 +40,13 @@ function turnOf(session: string, body: Buffer, classId: string, onSent: (body: B
     headers: { 'x-session-id': session },
     target: { backend, kind: kindOf('vllm'), model: 'm', settings: undefined },
     stream: true,
-    body,
+    body: body.parts,
     clientBody: body,
     translated: false,
     origin: 'http://127.0.0.1:8484',
     busy: () => 0,
     left: new AbortController().signal,
-    columns: {} as Turn['columns'],
+    columns: {} as RelayedTurn['columns'],
     write() {},
     ask: async () => ({
       row: { error_type: null, total_ms: 0, attempts: [] } as unknown as LedgerRow,
@@ -69,16 +75,17 @@ export async function run(): Promise<void> {
     snapshot: { backends: [backend], users: [], access: { admin_token: null } } as unknown as ConfigSnapshot,
     subscribe: () => () => {},
   };
-  const conductor = module.openConductor({
+  const conductor = new module.TurnConductor({
     folder,
     journal: { record() {} },
     config,
     upstream: {} as Upstream,
     onChange() {},
   });
-  let sent: Buffer = Buffer.alloc(0);
-  const bodyOf = (messages: object[]) => Buffer.from(JSON.stringify({ model: 'm', messages, tools, stream: true }));
-  const conduct = (session: string, body: Buffer, classId = 'debug') =>
+  let sent: readonly Buffer[] = [];
+  const bodyOf = (messages: object[]) =>
+    JsonBody.parse(Buffer.from(JSON.stringify({ model: 'm', messages, tools, stream: true })));
+  const conduct = (session: string, body: JsonBody, classId = 'debug') =>
     conductor.conduct(
       turnOf(session, body, classId, (upstream) => {
         sent = upstream;
@@ -113,17 +120,18 @@ export async function run(): Promise<void> {
       const [bare, planned]: [number[], number[]] = [[], []];
       for (let round = 0; round < ROUNDS; round++) {
         const start = performance.now();
-        Buffer.from(JSON.stringify(JSON.parse(body.toString())));
+        Buffer.from(JSON.stringify(JSON.parse(body.bytes.toString())));
         const middle = performance.now();
         await conduct('main', body);
         bare.push(middle - start);
         planned.push(performance.now() - middle);
       }
-      const notes = sent.toString().split('<runtime-note>').length - 1;
-      if (notes !== CLASSES.length || sent.includes('›'))
+      const text = Buffer.concat(sent).toString();
+      const notes = text.split('<runtime-note>').length - 1;
+      if (notes !== CLASSES.length || text.includes('›'))
         throw new Error(`The plan replayed ${notes} notes, or left a status line in.`);
       rows.push({
-        request: `${Math.round(body.length / 1000)} KB`,
+        request: `${Math.round(body.size / 1000)} KB`,
         sessions,
         'parse + stringify, ms': rounded(median(bare)),
         'plan, ms': rounded(median(planned)),

@@ -5,7 +5,7 @@ import { ModelCache } from './backends/model-cache';
 import type { Target } from './backends/target';
 import { Upstream } from './backends/upstream';
 import { Collector } from './collect/collector';
-import { openConductor } from './conductor/conductor';
+import { TurnConductor } from './conductor/conductor';
 import type { Startup } from './config/startup';
 import type { LedgerRow, LedgerSink } from './contract/ledger';
 import { listPriceOf, type PriceList } from './contract/price';
@@ -51,7 +51,7 @@ export async function openServices(
   if (budgets.statuses().length > 0) await budgets.loaded();
 
   const journal = journalSink(ledger, () => events.changed('journal'));
-  const conductor = openConductor({
+  const conductor = new TurnConductor({
     folder: startup.conductorDir,
     journal,
     config,

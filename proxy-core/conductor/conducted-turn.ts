@@ -13,6 +13,8 @@ export interface ConductedTurn {
   /** The chat request, parsed. It is only read: edits go to the bytes. */
   request: JsonObject;
   facts: TurnFacts;
+  /** Then `turn.body` and `request` hold marks in their place, which only `turn.send` fills in. */
+  hasAttachments: boolean;
   /** The client's kind, as far as the request itself shows it. */
   client: string;
   session: Session;

@@ -1,5 +1,6 @@
 import { devNull } from 'node:os';
 import { join } from 'node:path';
+import type { Target } from '../backends/target';
 import type { Upstream } from '../backends/upstream';
 import { journalSettingsSchema } from '../contract/conductor';
 import type { ConfigSource } from '../contract/config';
@@ -8,7 +9,9 @@ import { rolesSchema } from '../contract/laya';
 import { librarySchema } from '../contract/library';
 import { memorySchema } from '../contract/memory';
 import type { Failure } from '../protocols/failure';
-import { asArray, parseObject } from '../protocols/json';
+import { asArray } from '../protocols/json';
+import type { JsonBody } from '../protocols/json-body';
+import { setAttachmentsAside, type Unpacked } from './attachments';
 import { clientOf } from './clients';
 import type { ConductedTurn } from './conducted-turn';
 import { VersionedDocument } from './document';
@@ -26,9 +29,10 @@ import { Planner } from './plan/planner';
 import { Questioner } from './plan/questioner';
 import { SessionPlans } from './plan/session-plans';
 import { packagesDocumentSchema, routerDocumentSchema, shapesDocumentSchema } from './plan/shipped-documents';
-import type { Conductor, Turn } from './port';
+import type { Conductor, RelayedTurn, Source } from './port';
 import { Sessions } from './sessions';
 import { resolveSwitches } from './switches';
+import { withoutTraces } from './traces';
 import { readTurnFacts } from './turn-facts';
 import { TurnJournal } from './turn-journal';
 
@@ -95,9 +99,13 @@ export class TurnConductor implements Conductor {
     this.planner = new Planner(this.kit);
   }
 
-  async conduct(turn: Turn): Promise<Failure | undefined> {
+  withoutTraces(source: Source, body: JsonBody, target: Target): JsonBody {
+    return withoutTraces(this.kit, source, body, target);
+  }
+
+  async conduct(turn: RelayedTurn): Promise<Failure | undefined> {
     let sent = false;
-    const send: Turn['send'] = (body, listener) => {
+    const send: RelayedTurn['send'] = (body, listener) => {
       sent = true;
       return turn.send(body, listener);
     };
@@ -106,7 +114,7 @@ export class TurnConductor implements Conductor {
       end = resolve;
     });
     try {
-      const conducted = this.prepare({ ...turn, send }, ended);
+      const conducted = this.prepare(await setAttachmentsAside({ ...turn, send }), ended);
       if (conducted) return await this.monitor.run(...(await this.planner.plan(conducted)));
     } catch (error) {
       const origin = { session_key: '', client_kind: turn.clientKind, profile: '', mode: turn.target.backend.harness };
@@ -120,8 +128,7 @@ export class TurnConductor implements Conductor {
   }
 
   /** Undefined for a turn that the conductor has nothing to do with. */
-  private prepare(turn: Turn, ended: Promise<void>): ConductedTurn | undefined {
-    const request = this.enabled && parseObject(turn.body.toString());
+  private prepare({ turn, request, hasAttachments }: Unpacked, ended: Promise<void>): ConductedTurn | undefined {
     if (!request || (request.n ?? 1) !== 1) return;
     const facts = readTurnFacts(request);
     // Edits find a message by its index, which an item that is no message would shift.
@@ -138,10 +145,17 @@ export class TurnConductor implements Conductor {
     const session = this.sessions.of(turn, facts.messages);
     const origin = { session_key: session.key, client_kind: client, profile, mode: features.mode };
     const journal = new TurnJournal(this.sink, turn, origin, settings.current.value.keep_texts);
-    return { turn, request, facts, client, session, switches, journal, ended, limits: monitor.current.value.limits };
+    return {
+      turn,
+      request,
+      facts,
+      hasAttachments,
+      client,
+      session,
+      switches,
+      journal,
+      ended,
+      limits: monitor.current.value.limits,
+    };
   }
-}
-
-export function openConductor(options: ConductorOptions): TurnConductor {
-  return new TurnConductor(options);
 }

@@ -16,6 +16,8 @@ const SECRETS = [
   /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g,
   new RegExp(`(${SECRET_NAME}(?:[_-]\\w{1,30})?\\\\*["']?\\s*[:=]\\s*\\\\*["'])[^"'\\\\\\n]+`, 'gi'),
   new RegExp(`(${SECRET_NAME}(?:[_-]\\w{1,30})?\\s*[:=] *|--${SECRET_NAME} +)[^\\s"'\\\\,;&]{4,}`, 'gi'),
+  // A session's address.
+  /(\/s\/)[\w-]{12}(?=\/v1\/|\s|$)/g,
   // What is left of a key whose start was cut off, and keys without a telling prefix.
   /()(?<![A-Za-z0-9+])(?=[A-Za-z+]{0,40}\d)(?=[\d+]{0,40}[A-Za-z])[A-Za-z0-9+]{32,}={0,2}/g,
 ];

@@ -1,8 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Target } from '../backends/target';
+import type { Endpoint } from '../contract/kind';
 import type { AttemptRecord, LedgerRow } from '../contract/ledger';
 import type { Frame } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
+import type { JsonBody } from '../protocols/json-body';
 
 /** How one request to the backend ended. */
 export interface Sent {
@@ -42,7 +44,7 @@ export type Ask = (
 ) => Promise<Asked>;
 
 /** One attempt at a chat turn, as the relay hands it over. Messages and Responses arrive already translated. */
-export interface Turn {
+export interface Turn<Body = Buffer> {
   requestId: string;
   user: string | null;
   /** The id of the user's key, `local`, or null for a stranger. Unlike `user`, which is a label, it is unique. */
@@ -52,16 +54,16 @@ export interface Turn {
   target: Target;
   stream: boolean;
   /** The chat request, ready to send. */
-  body: Buffer;
-  /** The client's own bytes, in its own protocol. */
-  clientBody: Buffer;
+  body: Body;
+  /** The client's own request, in its own protocol. */
+  clientBody: JsonBody;
   /** Whether the relay encodes the frames' events again. If not, the client gets their bytes. */
   translated: boolean;
   /**
    * Sends through the relay's own admission, timeouts and meter, and never rejects. Every call after the first is
    * recorded as a follow-up. Once the client has left, it fails with status 499 and sends nothing.
    */
-  send(body: Buffer, listener: FrameListener): Promise<Sent>;
+  send(body: Body, listener: FrameListener): Promise<Sent>;
   /** Takes chat frames. It drops a usage-only frame that the client did not ask for, and ends in the client's protocol. */
   write(frames: readonly Frame[]): void;
   /** Aborts when the client leaves, or the request is cancelled. */
@@ -76,11 +78,22 @@ export interface Turn {
   columns: ConductorColumns;
 }
 
+/** The relay keeps a body in the pieces in which it arrived. */
+export type RelayedTurn = Turn<readonly Buffer[]>;
+
+/** Who sent a request, and to which route. */
+export interface Source {
+  arrival: { endpoint: Endpoint; headers: IncomingHttpHeaders };
+  clientKind: string;
+}
+
 export interface Conductor {
+  /** Called for every try, with the client's own body. The same body, unless it holds something of the conductor's that must not go there. */
+  withoutTraces(source: Source, body: JsonBody, target: Target): JsonBody;
   /**
    * Called only for a backend whose mode is not off. Resolves when the turn is settled, with the failure that
    * should end it, if any; it never rejects. If the first request fails undelivered, write nothing and return that
    * failure, so that the relay can retry or fall back.
    */
-  conduct(turn: Turn): Promise<Failure | undefined>;
+  conduct(turn: RelayedTurn): Promise<Failure | undefined>;
 }

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
+import { JsonBody } from '../protocols/json-body';
 import { Sessions } from './sessions';
 
 const caller = ({ user = 'local', headers = {}, body = {} } = {}) => ({
   account: user,
   headers,
-  clientBody: Buffer.from(JSON.stringify(body)),
+  clientBody: JsonBody.parse(Buffer.from(JSON.stringify(body))),
 });
 const OPENING = [
   { role: 'system', content: 'Be brief.' },

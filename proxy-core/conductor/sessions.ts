@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import { asArray, asObject, type JsonObject } from '../protocols/json';
-import { JsonBody } from '../protocols/json-body';
 import { statedSession } from '../protocols/session';
 import { digest } from './digest';
 import type { Guard } from './guard';
@@ -34,10 +33,9 @@ export class Sessions {
 
   /** Two users never share a session, whatever ids their clients send. */
   of(caller: Caller, messages: readonly JsonObject[]): Session {
-    const body = JsonBody.parse(caller.clientBody);
-    const person = personOf(caller, body);
+    const person = personOf(caller);
     const owner = digest([caller.account, person]);
-    const stated = statedKey(caller, body);
+    const stated = statedKey(caller);
     const [key, opening] = stated ? [stated, stated] : this.derivedKey(owner, messages);
     const owned = `${owner} ${key}`;
     const session = this.sessions.get(owned) ?? {
@@ -73,7 +71,7 @@ export class Sessions {
   }
 }
 
-function statedKey({ headers }: Caller, body: JsonBody): string | undefined {
-  const key = statedSession(headers, body);
+function statedKey({ headers, clientBody }: Caller): string | undefined {
+  const key = statedSession(headers, clientBody);
   return key && key.length > LONGEST_KEY ? digest(key) : key;
 }

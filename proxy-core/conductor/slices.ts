@@ -6,9 +6,10 @@ const SLICE_MS = 4;
 export async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {
   let since = performance.now();
   for (const item of items) {
+    if (performance.now() - since > SLICE_MS) {
+      await setImmediate();
+      since = performance.now();
+    }
     work(item);
-    if (performance.now() - since < SLICE_MS) continue;
-    await setImmediate();
-    since = performance.now();
   }
 }

@@ -11,7 +11,7 @@ export type Amend = (changes: Partial<JournalEntry>) => void;
 export class TurnJournal {
   constructor(
     private readonly sink: JournalSink,
-    private readonly turn: Turn,
+    private readonly turn: Pick<Turn, 'requestId' | 'user' | 'target'>,
     private readonly origin: Origin,
     private readonly keepTexts: boolean,
   ) {}

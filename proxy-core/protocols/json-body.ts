@@ -175,11 +175,3 @@ function append(parts: Buffer[], label: string, text: Changes[string]): void {
   if (typeof text === 'string') parts.push(Buffer.from(label + text));
   else for (const part of [Buffer.from(label), text].flat()) parts.push(part);
 }
-
-/** Where each item of a valid JSON array lies. */
-export function scanItems(array: Buffer): { start: number; end: number }[] {
-  return [...JsonBody.parse([Buffer.from('{"":'), array, Buffer.from('}')]).items('')].map(([item = array]) => {
-    const start = item.byteOffset - array.byteOffset;
-    return { start, end: start + item.length };
-  });
-}

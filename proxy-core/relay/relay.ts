@@ -3,6 +3,7 @@ import type { Ask } from '../conductor/port';
 import type { LedgerRow, LedgerSink } from '../contract/ledger';
 import { type Failure, toFailure } from '../protocols/failure';
 import { JsonBody } from '../protocols/json-body';
+import { stringifyExact } from '../protocols/pivot/exact-json';
 import { readClientRequest } from './client-request';
 import { Exchange } from './exchange';
 import type { Caller } from './gate';
@@ -68,7 +69,7 @@ export class Relay {
       const giveUp = (): void => exchange.stop(GAVE_UP);
       if (signal?.aborted) giveUp();
       signal?.addEventListener('abort', giveUp);
-      const body = Promise.resolve(Buffer.from(JSON.stringify(request))).then(JsonBody.parse);
+      const body = Promise.resolve(Buffer.from(stringifyExact(request))).then(JsonBody.parse);
       const row = await this.serve(exchange, body);
       signal?.removeEventListener('abort', giveUp);
       return { row, text: reply.text };

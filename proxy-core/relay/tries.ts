@@ -86,7 +86,7 @@ export class Tries {
     try {
       const refusal = purpose === 'fallback' && forbidden(arrival.caller, target);
       if (refusal) throw new Refusal(refusal);
-      prepared = prepare(arrival, this.request, target);
+      prepared = prepare(arrival, this.requestFor(target), target);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return skip(exchange, { target, endpoint: arrival.endpoint }, purpose, error.failure).failure;
@@ -104,6 +104,12 @@ export class Tries {
     return sent.failure;
   }
 
+  private requestFor(target: Target): ClientRequest {
+    const { exchange, request } = this;
+    const body = this.services.conductor?.withoutTraces(exchange, request.body, target) ?? request.body;
+    return body === request.body ? request : { ...request, body };
+  }
+
   private conduct(conductor: Conductor, prepared: Prepared, purpose: Purpose): Promise<Failure | undefined> {
     const { exchange, request } = this;
     const { target } = prepared;
@@ -119,11 +125,11 @@ export class Tries {
       headers,
       target,
       stream: request.stream,
-      body: Buffer.concat(prepared.body),
-      clientBody: request.body.bytes,
+      body: prepared.body,
+      clientBody: request.body,
       translated: exchange.arrival.endpoint !== 'chat',
       send: (body, listener) =>
-        this.services.sender.send(exchange, prepared, sends++ === 0 ? purpose : 'follow_up', [body], listener),
+        this.services.sender.send(exchange, prepared, sends++ === 0 ? purpose : 'follow_up', body, listener),
       write: (frames) => {
         for (const frame of frames) written.read(frame, 0);
         this.outlet.write(frames);

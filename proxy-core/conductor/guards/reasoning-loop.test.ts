@@ -1,10 +1,15 @@
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readTraces } from '../../../scripts/loop-figures/traces';
 import { cut, dice, prose, said, thought, verdictOf } from '../../testing/guards';
-import { RepetitionMeter } from './loops/repetition';
+import repetitionBundle from './loops/repetition?modulePath';
 import reasoningLoop from './reasoning-loop';
+import guardBundle from './reasoning-loop?modulePath';
+
+// Unbundled, each imported name is a getter, which makes millions of characters several times slower.
+const load = createRequire(import.meta.url);
 
 const judge = (text, sizes = [7]) => verdictOf(reasoningLoop, cut(text, sizes).map(thought));
 const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n + 1)).join('\n');
@@ -112,7 +117,7 @@ test('gives the same verdict however frames cut the text', () => {
 });
 
 test('holds no more memory after three million characters', () => {
-  const meter = new RepetitionMeter();
+  const meter = new (load(repetitionBundle).RepetitionMeter)();
   const usedAfter = (seeds) => {
     for (const seed of seeds) for (const piece of cut(prose(60_000, seed), [999])) meter.read(piece);
     globalThis.gc();
@@ -126,7 +131,7 @@ describe.skipIf(!process.env.TEST_DATA_DIR)('on real traces', () => {
   test('catches 289 of 300 loops, and fires on 18 of 1,887 finished traces', { timeout: 120_000 }, () => {
     const fired = { loop: 0, finished: 0, unfinished: 0 };
     for (const { label, text } of readTraces(join(process.env.TEST_DATA_DIR, 'reasoning'))) {
-      const watcher = reasoningLoop.watch();
+      const watcher = load(guardBundle).watch();
       if (cut(text, [4096]).some((piece) => watcher(thought(piece)))) fired[label]++;
     }
     expect(fired).toEqual({ loop: 289, finished: 18, unfinished: 1 });

@@ -9,6 +9,7 @@ import { StateFile } from '../state-file';
 const HOUR_MS = 3_600_000;
 const VALID_MS = 48 * HOUR_MS;
 const MOST_TOKENS = 1000;
+const TOKEN_IN_JSON = /(\/s\\?\/)([\w-]{12})/g;
 
 const holderSchema = z.object({
   token: z.string(),
@@ -64,6 +65,15 @@ export class SessionAddresses {
   /** A map looks it up by its hash, so the time taken says nothing about a token. */
   find(token: string): Holder | undefined {
     return new Map(this.valid().map((holder) => [holder.token, holder])).get(token);
+  }
+
+  /** A JSON text in which each session's address is one that belongs to nobody. */
+  withoutTokens(json: string): string {
+    const tokens = new Set(this.valid().map(({ token }) => token));
+    if (tokens.size === 0) return json;
+    return json.replace(TOKEN_IN_JSON, (found, path: string, token: string) =>
+      tokens.has(token) ? `${path}none` : found,
+    );
   }
 
   fetches(session: Session): Fetches {

@@ -1,7 +1,6 @@
 import { sha256 } from '../../base/sha256';
 import type { User } from '../../contract/config';
 import { asObject, asString } from '../../protocols/json';
-import type { JsonBody } from '../../protocols/json-body';
 import type { Turn } from '../port';
 
 /** These serve several people through one key. */
@@ -12,7 +11,7 @@ export const OWNER_ID = /^(?:local|user-([\w-]+))(?:@([\p{L}\p{N}-]*)-[0-9a-f]{1
 export type Caller = Pick<Turn, 'account' | 'clientKind' | 'headers' | 'clientBody'>;
 
 /** Whom a request is made for, when it says so. */
-export function personOf({ clientKind, headers }: Caller, body: JsonBody): string | undefined {
+export function personOf({ clientKind, headers, clientBody: body }: Caller): string | undefined {
   const user = body.value('user');
   // Claude Code's user id changes with each session.
   const ofMessages = clientKind !== 'claude-code' && asObject(body.value('metadata')).user_id;

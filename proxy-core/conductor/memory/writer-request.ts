@@ -1,13 +1,28 @@
 import type { Target } from '../../backends/target';
-import { asObject, type JsonObject, parseObject } from '../../protocols/json';
+import type { Mode } from '../../contract/switches';
+import { asObject, type JsonObject } from '../../protocols/json';
+import { parseExact } from '../../protocols/pivot/exact-json';
 import { runtimeNote } from '../chat-request';
+import type { ConductedTurn } from '../conducted-turn';
 import { wholeCharacters } from '../excerpts';
 import { userWords } from '../plan/user-words';
 import { thinkingOff } from '../thinking';
 import { CHARACTERS_PER_TOKEN, estimateTokens } from '../tokens';
 import { readTurnFacts } from '../turn-facts';
+import type { Shelf } from './shelf';
 
 export const WRITER_OUTPUT_TOKENS = 1024;
+
+/** A conversation as its last turn left it. */
+export interface Conversation {
+  conducted: ConductedTurn;
+  /** Of the memory group, on that turn. */
+  mode: Mode;
+  shelf: Shelf;
+  /** The request as the backend got it. */
+  body: Buffer;
+  answer: string;
+}
 
 export interface WriterRequest {
   request: JsonObject;
@@ -17,11 +32,15 @@ export interface WriterRequest {
 
 /**
  * The conversation as it was last sent, which an engine still has in its cache, then the answer and the `task`. One
- * that exceeds the backend's limit is cut down to the end of its dialogue. Undefined when not even that fits.
+ * with attachments, or beyond the backend's limit, is cut down to the end of its dialogue. Undefined if no end fits.
  */
-export function writerRequest(target: Target, body: Buffer, answer: string, task: string): WriterRequest | undefined {
+export function writerRequest(
+  target: Target,
+  { conducted, body, answer }: Conversation,
+  task: string,
+): WriterRequest | undefined {
   const { backend, kind, model } = target;
-  const sent = parseObject(body.toString()) ?? {};
+  const sent = asObject(parseExact(body.toString()));
   const facts = readTurnFacts(sent);
   const history = [...facts.messages, ...(answer.trim() ? [{ role: 'assistant', content: answer }] : [])];
   const asking = runtimeNote(task);
@@ -41,7 +60,7 @@ export function writerRequest(target: Target, body: Buffer, answer: string, task
   };
 
   const whole = build([...history, { role: 'user', content: asking }], facts.tools.size > 0 ? sent.tools : undefined);
-  if (whole.promptTokens <= backend.writer_prompt_tokens) return whole;
+  if (!conducted.hasAttachments && whole.promptTokens <= backend.writer_prompt_tokens) return whole;
 
   const dialogue = history
     .filter((message) => (message.role === 'user' || message.role === 'assistant') && userWords(message))

@@ -6,36 +6,24 @@ import type { LedgerRow } from '../../contract/ledger';
 import type { Mode } from '../../contract/switches';
 import { ChatDecoder } from '../../protocols/chat/decode';
 import { parseObject } from '../../protocols/json';
-import type { ConductedTurn } from '../conducted-turn';
 import { extraRequestOf } from '../extra-request';
 import { BlockScanner } from './block-scanner';
 import { placeOf } from './place';
 import { comesFromUser } from './provenance';
 import { Recall } from './recall';
 import { type MemoryRow, Scribe } from './scribe';
-import type { Shelf } from './shelf';
 import { writerTask } from './wording';
 import type { WriterDays } from './writer-days';
-import { WRITER_OUTPUT_TOKENS, writerRequest } from './writer-request';
-
-/** A conversation as its last turn left it. */
-export interface Conversation {
-  conducted: ConductedTurn;
-  /** Of the memory group, on that turn. */
-  mode: Mode;
-  shelf: Shelf;
-  /** The request as the backend got it. */
-  body: Buffer;
-  answer: string;
-}
+import { type Conversation, WRITER_OUTPUT_TOKENS, writerRequest } from './writer-request';
 
 /** Asks once what is worth keeping, within the day's caps, and journals the run or why there was none. */
 export async function runWriter(
-  { conducted, shelf, body, answer }: Conversation,
+  conversation: Conversation,
   target: Target,
   mode: Mode,
   days: WriterDays,
 ): Promise<'done' | 'interrupted'> {
+  const { conducted, shelf } = conversation;
   const { turn, facts } = conducted;
   const journal = (row: MemoryRow) => conducted.journal.add({ kind: 'memory', feature: 'memory', mode, ...row });
   const pass = (trigger: string): 'done' => {
@@ -46,7 +34,7 @@ export async function runWriter(
   const place = placeOf(conducted);
   const recall = await Recall.of(shelf, place);
   const task = writerTask(place, (await recall.index()).text);
-  const prepared = writerRequest(target, body, answer, task);
+  const prepared = writerRequest(target, conversation, task);
   if (!prepared) return pass('The writer did not run: its limit on prompt tokens leaves no room for the conversation.');
   const dearest = dearestMicros(target, prepared.promptTokens);
   if (dearest === null) return pass('The writer did not run: the model has no price, so no daily cap could hold.');

@@ -119,6 +119,20 @@ test('a conversation beyond its limit is cut to the end of the dialogue', async 
   ]);
 });
 
+test('it resends big integers with their digits, and no stand-in for an image', async () => {
+  const { proxy, say, runs, writerRequests } = await start({ writer: 'on' });
+  const tools = '"tools":[{"type":"function","function":{"name":"ls","parameters":{"maximum":9223372036854775807}}}]';
+  const body = `{"model":"box/m","stream":true,"messages":[{"role":"user","content":"Go"}],${tools}}`;
+  await (await proxy.post('/v1/chat/completions', body)).text();
+  await runs(1);
+  expect(writerRequests()[0].bytes.toString()).toContain(tools);
+
+  const image = { type: 'image_url', image_url: { url: `data:image/png;base64,${'A'.repeat(70_000)}` } };
+  await say([{ role: 'user', content: [{ type: 'text', text: 'Look' }, image] }]);
+  await runs(2);
+  expect(writerRequests()[1].body.messages).toEqual([{ role: 'user', content: expect.stringMatching(/^user: Look/) }]);
+});
+
 test('a compaction has it read what is about to be lost, without waiting for a pause', async () => {
   const { say, runs, writerRequests } = await start({ writer: 'on', idle_seconds: 3600 });
   const headers = { 'x-session-id': 'one' };

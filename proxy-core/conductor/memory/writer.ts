@@ -5,7 +5,8 @@ import { type MemorySettings, writerMode } from '../../contract/memory';
 import { lowerMode, type Mode, resolveFeatures } from '../../contract/switches';
 import type { ConductedTurn } from '../conducted-turn';
 import type { WriterDays } from './writer-days';
-import { type Conversation, dearestMicros, runWriter } from './writer-run';
+import type { Conversation } from './writer-request';
+import { dearestMicros, runWriter } from './writer-run';
 
 const MOST_WAITING = 32;
 const MOST_WAITING_BYTES = 32 * 1024 * 1024;

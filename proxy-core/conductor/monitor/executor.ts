@@ -43,7 +43,7 @@ export class Executor {
     }
 
     this.settleReplacements(reading);
-    this.outlet.deliver(reading, sumUsage(this.readings.map(({ usage }) => usage)), sent.failure !== undefined);
+    await this.outlet.deliver(reading, sumUsage(this.readings.map(({ usage }) => usage)), sent.failure !== undefined);
     return sent.failure;
   }
 

@@ -2,12 +2,14 @@ import type { AnswerEvent, Frame } from '../../protocols/events';
 import { asArray, type JsonObject } from '../../protocols/json';
 import { DONE } from '../../protocols/sse';
 import type { Turn } from '../port';
+import { inSlices } from '../slices';
 import { chatCalls } from './calls';
 import { choiceOf, deltaOf, has, textOf, toFrame, withChoice } from './chunks';
 import type { Outlet, Reading, Replacement } from './reading';
 import type { Usage } from './usage-sum';
 
 const DONE_FRAME: Frame = { bytes: Buffer.from(DONE), payload: undefined, done: true, events: [] };
+const BATCH_FRAMES = 500;
 
 /**
  * Passes the backend's frames untouched until an answer is set aside. From then on it keeps the stream one: the first
@@ -38,10 +40,10 @@ export class OneStream implements Outlet {
     if (reading.inspection.thinking && !reading.answer.text.trim()) this.say('\n</think>\n\n');
   }
 
-  deliver(reading: Reading, usage: Usage | undefined, failed: boolean): void {
+  async deliver(reading: Reading, usage: Usage | undefined, failed: boolean): Promise<void> {
     const replacement = reading.replacements.at(-1);
     if (replacement) this.replace(reading, replacement);
-    else this.show(reading.held?.takeAll() ?? []);
+    else await inSlices(batches(reading.held?.takeAll() ?? []), (frames) => this.show(frames));
     if (this.aside.size === 0 || failed) return;
 
     if (!this.finishSent) this.finish(this.chunk({}, []), reading.answer.calls.length > 0 ? 'tool_calls' : 'stop');
@@ -101,4 +103,9 @@ export class OneStream implements Outlet {
     const { id, created, model } = this.head ?? {};
     return { id, object: 'chat.completion.chunk', created, model };
   }
+}
+
+/** A call that writes a large file has been held as tens of thousands of frames. */
+function* batches(frames: readonly Frame[]): Generator<readonly Frame[]> {
+  for (let at = 0; at < frames.length; at += BATCH_FRAMES) yield frames.slice(at, at + BATCH_FRAMES);
 }

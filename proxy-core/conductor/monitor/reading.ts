@@ -90,5 +90,5 @@ export interface Outlet {
   /** The answer will not end the turn as it is. Its words stay; its calls and ending are kept back. */
   setAside(reading: Reading): void;
   /** Ends the turn with this answer. `usage` sums every request; the relay adds the end of a turn that `failed`. */
-  deliver(reading: Reading, usage: Usage | undefined, failed: boolean): void;
+  deliver(reading: Reading, usage: Usage | undefined, failed: boolean): void | Promise<void>;
 }

@@ -324,3 +324,21 @@ test('what a rescue does not have to change stays exact, in both directions', as
   );
   expect(answer).not.toContain('c2');
 });
+
+test('a large image is in every request of a turn, in every protocol', async () => {
+  const { engine, ask } = await startConducted();
+  const data = 'QUJD'.repeat(50_000);
+  const url = `data:image/png;base64,${data}`;
+  const showing = (part) => [{ role: 'user', content: [part] }];
+  const bodies = {
+    chat: { messages: showing({ type: 'image_url', image_url: { url } }) },
+    messages: { messages: showing({ type: 'image', source: { type: 'base64', media_type: 'image/png', data } }) },
+    responses: { input: showing({ type: 'input_image', image_url: url }) },
+  };
+  for (const protocol of PROTOCOLS) {
+    engine.next(EMPTY, OK);
+    await ask(protocol, { body: bodies[protocol] });
+    const sent = engine.requests.splice(0).map(({ body }) => body.messages[0].content[0].image_url.url === url);
+    expect(sent, protocol).toEqual([true, true]);
+  }
+});

@@ -81,7 +81,7 @@ export async function classOfTurn(
   const candidates = { words, abilities: abilitiesOf(facts.tools), live, withSkills };
 
   return route(kit.questioner, {
-    ...(guides ? await candidatesOf(kit, settings, candidates) : { packages: {}, skills: [] }),
+    ...(guides ? candidatesOf(kit, settings, candidates) : { packages: {}, findSkills: async () => [] }),
     target,
     ask,
     left: waits ? turn.left : undefined,
@@ -92,6 +92,7 @@ export async function classOfTurn(
     defaultClass: switches.preferences.default_class,
     skillActs,
     firstStage: decider && evicts(decider) ? NO_FIRST_STAGE : firstStageOf(kit, ask, words),
+    onFault: (error) => journal.fault(error),
     onAsked(stage, reply) {
       const picks = stage.question === 'package' || (stage.question === 'skill' && skillActs);
       const acts = waits && (picks ? draft.acts('packages') : stage.question !== 'skill');

@@ -1,7 +1,8 @@
 import type { PlanDecision } from '../../contract/journal';
 import { FEATURE_GROUPS, type FeatureGroup } from '../../contract/switches';
 import { asObject, type JsonObject, parseObject } from '../../protocols/json';
-import { type MessageEdit, noting, wantsJson, withEdits } from '../chat-request';
+import { Blobs } from '../../protocols/pivot/blobs';
+import { historyField, type MessageEdit, noting, rewriting, wantsJson, withEdits } from '../chat-request';
 import type { ConductedTurn } from '../conducted-turn';
 import type { RowFields } from '../turn-journal';
 import type { Note } from './session-plans';
@@ -25,12 +26,10 @@ export class Draft {
     const { facts, switches, turn } = conducted;
     // Lines from before the group was switched off must go too.
     const strips = switches.features.mode === 'on';
+    const strip = (message: JsonObject) => withoutStatusLines(message, turn.target.kind.dialect.requiresReasoning);
     this.messages = facts.messages.map((message, index) => {
-      const clean =
-        strips && (compacts || message.role === 'assistant')
-          ? withoutStatusLines(message, turn.target.kind.dialect.requiresReasoning)
-          : message;
-      if (clean !== message) this.edits.push([index, () => Buffer.from(JSON.stringify(clean))]);
+      const clean = strips && (compacts || message.role === 'assistant') ? strip(message) : message;
+      if (clean !== message) this.edits.push([index, rewriting(strip)]);
       return clean;
     });
   }
@@ -38,7 +37,8 @@ export class Draft {
   /** In the client's own protocol. Translation may have left out what it says. */
   get clientRequest(): JsonObject {
     const { turn, request } = this.conducted;
-    this.asSent ??= turn.translated ? asObject(parseObject(turn.clientBody.toString())) : request;
+    if (!turn.translated) return request;
+    this.asSent ??= asObject(parseObject(new Blobs().takeFrom(turn.clientBody, historyField(turn.clientBody))));
     return this.asSent;
   }
 

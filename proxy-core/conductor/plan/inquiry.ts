@@ -14,20 +14,22 @@ export interface Candidates {
 }
 
 /** The optional packages and the skills that could still enter a note. */
-export async function candidatesOf(
+export function candidatesOf(
   kit: PlanKit,
   settings: RouterSettings,
   { words, abilities, live, withSkills }: Candidates,
-): Promise<Pick<Inquiry, 'packages' | 'skills'>> {
+): Pick<Inquiry, 'packages' | 'findSkills'> {
   const isNew = (id: string): boolean => !live.some(({ packages }) => packages.includes(id));
   const optional = Object.values(settings.classes).flatMap((one) => one.optional);
   const packages = optional.flatMap((id) => {
     const [used, one] = kit.packages.usable(id, abilities) ?? [];
     return used && one && isNew(used) ? [[id, one.description]] : [];
   });
-  const hits = withSkills ? await kit.library.search(words, SKILL_HITS) : [];
-  const skills = hits.map(({ item }) => item).filter(({ name }) => isNew(`skill:${name}`));
-  return { packages: Object.fromEntries(packages), skills };
+  const findSkills = async () => {
+    const hits = withSkills ? await kit.library.search(words, SKILL_HITS) : [];
+    return hits.map(({ item }) => item).filter(({ name }) => isNew(`skill:${name}`));
+  };
+  return { packages: Object.fromEntries(packages), findSkills };
 }
 
 export function firstStageOf(kit: PlanKit, ask: Ask, words: string): Inquiry['firstStage'] {

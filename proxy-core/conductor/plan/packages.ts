@@ -34,14 +34,15 @@ export class Packages {
 
   /** The package itself, or its fallback for a client without the tools that it needs. */
   usable(id: string, abilities: ReadonlySet<Ability>): [id: string, Package] | undefined {
-    const all = new Map(Object.entries(this.settings().packages));
-    const fits = (one: Package | undefined): one is Package =>
-      one?.enabled === true && one.requires_tools.every((ability) => abilities.has(ability));
-    const wanted = all.get(id);
-    if (!wanted?.enabled) return undefined;
-    const chosen = wanted.requires_tools.every((ability) => abilities.has(ability)) ? id : wanted.fallback;
-    const found = all.get(chosen);
-    return fits(found) ? [chosen, found] : undefined;
+    const { packages } = this.settings();
+    const enabled = (name: string) =>
+      Object.hasOwn(packages, name) && packages[name]?.enabled ? packages[name] : undefined;
+    const fits = (one: Package): boolean => one.requires_tools.every((ability) => abilities.has(ability));
+    const wanted = enabled(id);
+    if (!wanted) return undefined;
+    if (fits(wanted)) return [id, wanted];
+    const fallback = enabled(wanted.fallback);
+    return fallback && fits(fallback) ? [wanted.fallback, fallback] : undefined;
   }
 
   /** Within its `max_tokens`. A broken package has no text, and `report` says why. */

@@ -1,5 +1,5 @@
 import { createHash, type Hash } from 'node:crypto';
-import { asArray, asObject, asString, type JsonObject } from '../../protocols/json';
+import { asArray, asObject, type JsonObject } from '../../protocols/json';
 import { CHARACTERS_PER_TOKEN } from '../tokens';
 import { messageText } from '../turn-facts';
 import type { Note } from './session-plans';
@@ -9,16 +9,18 @@ const MOST_NOTES = 256;
 /** A message without an answer that comes again within this time is a retry. Later, it opens a new chat. */
 const RETRY_MS = 600_000;
 
-/** Leaves out what clients change harmlessly: a string for one part, cache marks, reasoning, space at the ends. */
+/**
+ * Leaves out what clients change harmlessly (a string for one part, cache marks, reasoning, space at the ends), and
+ * images, on which no note depends.
+ */
 function hashInto(hash: Hash, message: JsonObject): Hash {
   const calls = asArray(message.tool_calls).map((call) => ({
     id: asObject(call).id,
     ...asObject(asObject(call).function),
   }));
-  const images = asArray(message.content).map((part) => asString(asObject(asObject(part).image_url).url));
   const role = message.role === 'developer' ? 'system' : message.role;
   const names = calls.map(({ id, name, arguments: given }: JsonObject) => `${id}\0${name}\0${given}`);
-  const head = [role, message.name, message.tool_call_id, ...names, images.join('')].join('\0');
+  const head = [role, message.name, message.tool_call_id, ...names].join('\0');
   return hash.update(`${head}\0${messageText(message).trim()}\0\0`);
 }
 

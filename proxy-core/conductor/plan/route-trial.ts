@@ -28,7 +28,7 @@ export async function testRoute(
   const skillActs = settings.skills === 'on';
 
   const routing = await route(kit.questioner, {
-    ...(await candidatesOf(kit, settings, { words, abilities, live: [], withSkills: skillActs })),
+    ...candidatesOf(kit, settings, { words, abilities, live: [], withSkills: skillActs }),
     target: classifier,
     ask,
     deadlineMs: settings.deadline_ms,
@@ -39,6 +39,7 @@ export async function testRoute(
     skillActs,
     firstStage: firstStageOf(kit, ask, words),
     onAsked() {},
+    onFault: console.error,
   });
   const effort = effortOf(routing.classId, profile, settings);
   const wishes = { settings, abilities, live: [], advice: effort, address: () => NO_ADDRESS };

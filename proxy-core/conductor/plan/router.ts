@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Skill } from '../../contract/library';
 import { type ClassSource, NONE, type QuestionName, type RouterSettings, type Stage } from '../../contract/plan';
 import type { FirstStage } from '../laya/decider';
@@ -27,17 +28,18 @@ export interface Inquiry extends Asking {
   defaultClass: string;
   /** The optional packages and the skills that could still enter the note. */
   packages: Record<string, string>;
-  skills: readonly Skill[];
+  findSkills(): Promise<readonly Skill[]>;
   /** If not, the turn does not wait for that question, and its answer is only journaled. */
   skillActs: boolean;
   firstStage: { decides: boolean; run(classes: Record<string, string>): Promise<FirstStage | undefined> };
   /** Called for each question that was really asked. */
   onAsked(stage: Stage, reply: Reply): void;
+  onFault(error: unknown): void;
 }
 
 /** Asks a new message's questions side by side. */
 export async function route(questioner: Questioner, inquiry: Inquiry): Promise<Routing> {
-  const { settings, words, packages, skills, firstStage } = inquiry;
+  const { settings, words, packages, firstStage } = inquiry;
   const ask = (name: keyof typeof INSTRUCTIONS, choices: Record<string, string>) =>
     questioner.answer(inquiry, { instructions: INSTRUCTIONS[name], text: words, choices });
   const pickFrom = (name: 'package' | 'skill', choices: Record<string, string>) =>
@@ -51,7 +53,14 @@ export async function route(questioner: Questioner, inquiry: Inquiry): Promise<R
     ? early.then((first) => (first?.accepted ? undefined : ask('class', classes)))
     : ask('class', classes);
   const packageReply = pickFrom('package', packages);
-  const skillReply = pickFrom('skill', Object.fromEntries(skills.map(({ name, description }) => [name, description])));
+  // A search that is only journaled lets the requests that the turn needs go first.
+  const found = (inquiry.skillActs ? Promise.resolve() : setImmediate()).then(inquiry.findSkills).catch((error) => {
+    inquiry.onFault(error);
+    return [];
+  });
+  const skillReply = found.then((skills) =>
+    pickFrom('skill', Object.fromEntries(skills.map(({ name, description }) => [name, description]))),
+  );
 
   const stages: Stage[] = [];
   const judge = (
@@ -83,11 +92,11 @@ export async function route(questioner: Questioner, inquiry: Inquiry): Promise<R
     await packageReply,
     (choice, confidence) => confidence >= settings.pick && offered.includes(choice),
   );
-  const fitting = (choice: string | undefined) =>
-    skills.find(({ name, classes }) => name === choice && (classes.length === 0 || classes.includes(classId)));
-  const skillChoice = skillReply?.then((reply) =>
-    judge('skill', reply, (choice, confidence) => confidence >= settings.pick && fitting(choice)),
-  );
-  const skill = inquiry.skillActs ? fitting(await skillChoice) : undefined;
+  const chosenSkill = Promise.all([found, skillReply]).then(([skills, reply]) => {
+    const fitting = (choice: string | undefined) =>
+      skills.find(({ name, classes }) => name === choice && (classes.length === 0 || classes.includes(classId)));
+    return fitting(judge('skill', reply, (choice, confidence) => confidence >= settings.pick && fitting(choice)));
+  });
+  const skill = inquiry.skillActs ? await chosenSkill : undefined;
   return { classId, settled, source, stages: [...stages], pick, skill };
 }

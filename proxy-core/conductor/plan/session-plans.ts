@@ -48,7 +48,7 @@ export class SessionPlans {
   constructor(private readonly folder: string) {}
 
   get(owner: string, key: string): SessionPlan {
-    const name = digest([owner, key]);
+    const name = `${owner} ${key}`;
     const plan = this.plans.get(name) ?? this.load(name);
     this.plans.set(name, plan);
     return plan;
@@ -56,7 +56,7 @@ export class SessionPlans {
 
   /** Writes only when something changes, which in a tool turn is rare. Shadow's view is not worth a file. */
   change(owner: string, key: string, changes: Partial<SessionPlan>, { stored = true } = {}): void {
-    const name = digest([owner, key]);
+    const name = `${owner} ${key}`;
     const before = this.get(owner, key);
     const plan = { ...before, ...changes };
     this.plans.set(name, plan);
@@ -89,6 +89,6 @@ export class SessionPlans {
   }
 
   private fileOf(name: string): string {
-    return join(this.folder, `dash-${name}.json`);
+    return join(this.folder, `dash-${digest(name)}.json`);
   }
 }

@@ -15,7 +15,8 @@ export interface Appearance {
   offersTools: boolean;
 }
 
-const plain = (text: string): string => text.replace(/\s+/g, ' ').trim();
+/** Leaves single spaces alone, which is most of the work in a long prompt. */
+const plain = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /** The first shape that the request has, if it is a side request or a compaction. */
 export function shapeOf(request: Appearance, shapes: readonly Shape[]): Shape | undefined {

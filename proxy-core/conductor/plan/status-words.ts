@@ -35,15 +35,34 @@ const LINE = new RegExp(`(?:\\n|^|(?<=\\]: ))(?:\\*\\*)?› (?:${KNOWN})(?:\\*\\
 const strip = (text: unknown): unknown =>
   typeof text === 'string' && text.includes('› ') ? text.replace(LINE, '') : text;
 
-/** The same object when it holds no line. `keepsReasoning` is for a backend that wants the field even when empty. */
+/** Whether a JSON text may hold a line. */
+export const mayHoldLines = (json: string): boolean => json.includes('› ') || /\\u203a /i.test(json);
+
+/**
+ * Takes a message or an item of any protocol, and gives the same object when it holds no line. `keepsReasoning` is for
+ * a backend that wants the field even when empty.
+ */
 export function withoutStatusLines(message: JsonObject, keepsReasoning: boolean): JsonObject {
   let clean = message;
-  for (const field of ['reasoning_content', 'reasoning', 'content']) {
-    const text = strip(message[field]);
-    const dropped = text === '' && field !== 'content' && !keepsReasoning;
-    if (text !== message[field]) clean = { ...clean, [field]: dropped ? undefined : text };
+  for (const field of ['reasoning_content', 'reasoning', 'content', 'summary']) {
+    const given = message[field];
+    const left = Array.isArray(given) ? partsWithoutLines(given) : strip(given);
+    if (left === given) continue;
+    const emptied = left === '' || (Array.isArray(left) && left.length === 0);
+    const nothing = field === 'content' || keepsReasoning ? '' : undefined;
+    clean = { ...clean, [field]: emptied && field !== 'summary' ? nothing : left };
   }
-  const parts = Array.isArray(message.content) ? message.content.map(asObject) : [];
-  if (parts.every(({ text }) => strip(text) === text)) return clean;
-  return { ...clean, content: parts.map((part) => ({ ...part, text: strip(part.text) })) };
+  return clean;
+}
+
+/** A part that was nothing but lines goes, since Anthropic refuses an empty one. */
+function partsWithoutLines(parts: readonly unknown[]): readonly unknown[] {
+  const left = parts.flatMap((part) => {
+    const field = asObject(part).type === 'thinking' ? 'thinking' : 'text';
+    const given = asObject(part)[field];
+    const text = strip(given);
+    if (text === given) return [part];
+    return text === '' ? [] : [{ ...asObject(part), [field]: text }];
+  });
+  return parts.every((part, at) => left[at] === part) ? parts : left;
 }

@@ -9,6 +9,10 @@ const ATTACHMENT_KEYS = ['data', 'image_url', 'file_data', 'url'];
 export class Blobs {
   private readonly contents: Buffer[][] = [];
 
+  get count(): number {
+    return this.contents.length;
+  }
+
   /** The body's text, with a short mark for each attachment in its history. */
   takeFrom(body: JsonBody, historyField: string): string {
     return body.abridged(historyField, ATTACHMENT_KEYS, (content) => MARK + (this.contents.push(content) - 1) + MARK);
