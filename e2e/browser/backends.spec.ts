@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
+import { answer } from './steps';
 
 const KEY = 'sk-right-0123456789wxyz';
 const BOX = '/v1/config/backends/box';
@@ -50,15 +51,10 @@ test('Test connection names each fault, and saves nothing', async ({ page, app, 
   expect(await app.chat('alpha')).toBe(200);
 });
 
-test('every field is saved, and the key is write-only', async ({ page, app, open, startEngine }) => {
-  const [engine, other] = [await startEngine({ key: KEY }), await startEngine()];
-  await app.api('POST', '/v1/config/backends', { id: 'spare', kind: 'ollama', url: other.url });
-  const { sha256_6 } = await app.api('POST', '/v1/config/backends', {
-    id: 'box',
-    kind: 'vllm',
-    url: engine.url,
-    key: KEY,
-  });
+test('every field is saved, and the key is write-only', async ({ page, app, open, addBackend }) => {
+  const other = await addBackend({ id: 'spare', kind: 'ollama' });
+  await addBackend({ key: KEY }, { key: KEY });
+  const { sha256_6 } = await app.api('GET', BOX);
   await open('/backends/box');
   const key = page.getByLabel('API key');
   const save = page.getByRole('button', { name: 'Save', exact: true });
@@ -142,8 +138,8 @@ test('a variable locks its field until it goes', async ({ page, app, open, start
   await expect(page.getByLabel('API key')).not.toHaveAttribute('placeholder');
 });
 
-test('two editors never overwrite each other unasked', async ({ page, app, open, startEngine }) => {
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
+test('two editors never overwrite each other unasked', async ({ page, app, open, addBackend }) => {
+  await addBackend();
   await open('/backends/box');
   const label = page.getByLabel('Label');
   await label.fill('Mine');
@@ -181,9 +177,9 @@ test('a backend is switched off, and deleted after asking, with its history kept
   page,
   app,
   open,
-  startEngine,
+  addBackend,
 }) => {
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
+  await addBackend();
   expect(await app.chat('box/m')).toBe(200);
   await open('/backends');
   await expect(page.getByRole('list', { name: 'Backends' })).toContainText('Unpriced1 request today');
@@ -199,19 +195,19 @@ test('a backend is switched off, and deleted after asking, with its history kept
   await page.keyboard.press('Escape');
   await expect(remove).toBeFocused();
   await page.keyboard.press('Enter');
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
+  await answer(page, 'Delete');
   await expect(page.getByText('No backends yet')).toBeVisible();
   expect((await app.api('GET', '/v1/usage/requests')).data).toHaveLength(2);
 });
 
-test('typed changes outlive a look at the models, and leaving asks first', async ({ page, app, open, startEngine }) => {
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
+test('typed changes outlive a look at the models, and leaving asks first', async ({ page, open, addBackend }) => {
+  await addBackend();
   await open('/backends/box');
   await page.getByLabel('Label').fill('Rack');
   const tabs = page.getByRole('navigation', { name: 'Backend', exact: true });
   await tabs.getByRole('link', { name: 'Models' }).click();
   await page.getByRole('link', { name: 'Routing' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Cancel' }).click();
+  await answer(page, 'Cancel');
   await tabs.getByRole('link', { name: 'Settings' }).click();
   await expect(page.getByLabel('Label')).toHaveValue('Rack');
   await page.getByRole('link', { name: 'Routing' }).click();
@@ -219,13 +215,13 @@ test('typed changes outlive a look at the models, and leaving asks first', async
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Routing');
 });
 
-test('Back and a reload ask first too', async ({ page, app, open, startEngine }) => {
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
+test('Back and a reload ask first too', async ({ page, open, addBackend }) => {
+  await addBackend();
   await open('/backends');
   await page.getByRole('link', { name: 'box' }).click();
   await page.getByLabel('Label').fill('Rack');
   await page.goBack();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Cancel' }).click();
+  await answer(page, 'Cancel');
   await expect(page).toHaveURL(/#\/backends\/box$/);
 
   const asked = page.waitForEvent('dialog');
@@ -238,13 +234,8 @@ test('Back and a reload ask first too', async ({ page, app, open, startEngine })
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Backends');
 });
 
-test('Auto is explained for the kind', async ({ page, app, open, startEngine }) => {
-  await app.api('POST', '/v1/config/backends', {
-    id: 'box',
-    kind: 'anthropic',
-    url: (await startEngine()).url,
-    key: KEY,
-  });
+test('Auto is explained for the kind', async ({ page, open, addBackend }) => {
+  await addBackend({ kind: 'anthropic', key: KEY });
   await open('/backends/box');
   const [messages, responses] = [0, 1].map((row) =>
     page.getByRole('region', { name: 'Protocols' }).getByRole('definition').nth(row),

@@ -1,8 +1,8 @@
 import { expect, test } from './fixtures';
+import { answer } from './steps';
 
-test('a budget is set, fills live, warns, refuses and is removed', async ({ page, app, open, startEngine }) => {
-  const { url } = await startEngine({ models: ['paid', 'unpriced'] });
-  await app.api('POST', '/v1/config/backends', { id: 'cloud', kind: 'openai', url, key: 'sk-0123456789abcdef' });
+test('a budget is set, fills live, warns, refuses and is removed', async ({ page, app, open, addBackend }) => {
+  await addBackend({ id: 'cloud', kind: 'openai', key: 'sk-0123456789abcdef' }, { models: ['paid', 'unpriced'] });
   // Ten prompt tokens make 40 cents.
   await app.api('PUT', '/v1/config/backends/cloud/models/paid', { price: { input: 40_000, output: 0 } });
   await open('/budgets');
@@ -10,7 +10,7 @@ test('a budget is set, fills live, warns, refuses and is removed', async ({ page
   await page.keyboard.type('0');
   await page.keyboard.press('Enter');
   await expect(page.getByLabel('Amount in USD')).toHaveAccessibleDescription('Enter more than 0');
-  await page.getByLabel('Amount in USD').fill('1');
+  await page.getByLabel('Amount in USD').fill('$1');
   await page.getByRole('radio', { name: 'Daily' }).click();
   await page.getByRole('button', { name: 'Save' }).click();
 
@@ -27,7 +27,7 @@ test('a budget is set, fills live, warns, refuses and is removed', async ({ page
 
   await page.getByRole('button', { name: 'Change budget for cloud' }).click();
   await page.getByRole('button', { name: 'Remove budget' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Remove' }).click();
+  await answer(page, 'Remove');
   await expect(backends).toContainText('No limit');
   expect(await app.chat('paid')).toBe(200);
 });

@@ -1,21 +1,19 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { completion, DONE, delta, finish, toolCall, usageFrame } from '../../proxy-core/testing/chat-frames';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
+import { answer, downloadedBy, judge, putFile, saveVersion } from './steps';
 
-const answer = (frames, reason = 'stop') => ({
+const streamed = (frames, reason = 'stop') => ({
   steps: [delta({ role: 'assistant' }), ...frames, finish(reason), usageFrame(5200, 40), DONE],
 });
-const OK = answer([delta({ content: 'Done.' })]);
-const EMPTY = answer([delta({ reasoning: 'I should list <b>src</b> first.' })]);
-const LOOP = answer([delta({ reasoning: 'Let me recheck that. '.repeat(300) }), delta({ content: '4' })]);
-const SLOPPY = answer([toolCall(0, 'a', 'ls', "{'dir':'src'}")], 'tool_calls');
+const OK = streamed([delta({ content: 'Done.' })]);
+const EMPTY = streamed([delta({ reasoning: 'I should list <b>src</b> first.' })]);
+const LOOP = streamed([delta({ reasoning: 'Let me recheck that. '.repeat(300) }), delta({ content: '4' })]);
+const SLOPPY = streamed([toolCall(0, 'a', 'ls', "{'dir':'src'}")], 'tool_calls');
 
 const GUARDS_ONLY = { class: 'off', effort: 'off', packages: 'off', states: 'off', memory: 'off' };
 
-async function setUp({ app, startEngine }, fields = {}, features: object = GUARDS_ONLY) {
-  const engine = await startEngine({ models: ['qwen3-8b'] });
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: engine.url, harness: 'on', ...fields });
+async function setUp({ app, addBackend }, fields = {}, features: object = GUARDS_ONLY) {
+  const engine = await addBackend({ harness: 'on', ...fields }, { models: ['qwen3-8b'] });
   await app.api('PUT', '/v1/config/backends/box/models/qwen3-8b', { price: { input: 0.3, output: 1.2 }, features });
   const tools = [{ type: 'function', function: { name: 'ls', parameters: { type: 'object' } } }];
   const request = {
@@ -46,11 +44,11 @@ test('without data, every tab says what to do next', async ({ page, open }) => {
 
 test('the journal is live, speaks plainly, and leads to the request and the session', async ({
   page,
-  open,
   app,
-  startEngine,
+  open,
+  addBackend,
 }) => {
-  const turn = await setUp({ app, startEngine });
+  const turn = await setUp({ app, addBackend });
   await open('/conductor');
   await expect(page.getByText('Nothing to report')).toBeVisible();
   for (const answers of [[OK], [LOOP], [SLOPPY], [EMPTY, OK]]) await turn(...answers);
@@ -84,25 +82,20 @@ test('the journal is live, speaks plainly, and leads to the request and the sess
 
 test('thirty labels from the keyboard promote the loop detector, and one click undoes it', async ({
   page,
-  open,
   app,
-  startEngine,
+  open,
+  addBackend,
 }) => {
-  const turn = await setUp({ app, startEngine });
+  const turn = await setUp({ app, addBackend });
   for (let count = 0; count < 30; count++) await turn(LOOP);
   await open('/conductor/compare');
   await page.getByRole('button', { name: 'Label 30 verdicts' }).click();
   const drawer = page.getByRole('dialog');
-  const press = async (key) => {
-    await expect(drawer).toContainText('Was this right?');
-    await page.keyboard.press(key);
-  };
-  await press('w');
-  await press('u');
+  await judge(page, 'wu');
   await expect(drawer).toContainText('The model wrote');
   await expectAccessible(page);
   await screenshots(page, 'conductor-labelling');
-  for (let count = 0; count < 30; count++) await press(count < 28 ? 'r' : 'w');
+  await judge(page, `${'r'.repeat(28)}ww`);
   await expect(drawer).toContainText('Nothing left to label');
   await page.keyboard.press('Escape');
 
@@ -117,27 +110,22 @@ test('thirty labels from the keyboard promote the loop detector, and one click u
   await expect(row.getByRole('button', { name: 'Promote' })).toBeVisible();
 });
 
-test('settings are saved with a note and restored, and a broken file is named', async ({ page, open, app }) => {
-  const save = async (note) => {
-    await page.getByRole('button', { name: 'Save', exact: true }).click();
-    await page.getByRole('dialog').getByLabel('Note').fill(note);
-    await page.keyboard.press('Enter');
-    await expect(page.getByRole('listitem', { name: 'Version 2' })).toContainText(note);
-  };
-  await open('/conductor/monitor');
+test('settings are saved with a note and restored, and a broken file is named', async ({ page, app, open }) => {
+  await open('/conductor/tuning');
   const risky = page.getByRole('radiogroup', { name: 'Risky action' });
   await risky.getByRole('radio', { name: 'On' }).click();
   await page.getByLabel('Nudges in a turn').fill('1');
   await expectAccessible(page);
-  await screenshots(page, 'conductor-monitor');
-  await save('No pushes');
+  await screenshots(page, 'conductor-guards');
+  await page.getByRole('link', { name: 'Classes' }).click();
+  await answer(page, 'Cancel');
+  await saveVersion(page, 'No pushes');
   await expect(page.getByRole('listitem', { name: 'Version 2' })).toContainText('limits.nudges: 2 → 1');
   await screenshots(page, 'conductor-versions');
   await page.getByRole('button', { name: 'Restore' }).click();
   await expect(risky.getByRole('radio', { name: 'Shadow' })).toBeChecked();
 
-  mkdirSync(join(app.dataDir, 'conductor'), { recursive: true });
-  writeFileSync(join(app.dataDir, 'conductor', 'dash-profiles.json'), '{"profiles": ');
+  putFile(app.dataDir, 'conductor/dash-profiles.json', '{"profiles": ');
   await page.getByRole('link', { name: 'Profiles' }).click();
   await page.reload();
   await expect(page.getByRole('alert')).toContainText('dash-profiles.json cannot be used');
@@ -148,7 +136,7 @@ test('settings are saved with a note and restored, and a broken file is named', 
   await expectAccessible(page);
   await screenshots(page, 'conductor-profiles');
   await page.getByLabel('codex: When it offers tools').selectOption('careful');
-  await save('Codex nudges itself');
+  await saveVersion(page, 'Codex nudges itself');
   await expect(page.getByRole('alert')).toBeHidden();
   const { value } = await app.api('GET', '/v1/conductor/documents/profiles');
   expect([value.with_tools.codex, value.profiles.careful.groups]).toEqual(['careful', { e1: 'off' }]);
@@ -156,11 +144,11 @@ test('settings are saved with a note and restored, and a broken file is named', 
 
 test('a cloud backend says what it may cost before the mode is set, and what it did cost', async ({
   page,
-  open,
   app,
-  startEngine,
+  open,
+  addBackend,
 }) => {
-  const turn = await setUp({ app, startEngine }, { kind: 'openai', key: 'sk-test', harness: 'off' });
+  const turn = await setUp({ app, addBackend }, { kind: 'openai', key: 'sk-test', harness: 'off' });
   await open('/backends/box/conductor');
   await page.getByRole('radio', { name: 'Shadow' }).click();
   await expect(page.getByRole('alertdialog')).toContainText('charges for every request');
@@ -181,32 +169,34 @@ test('a cloud backend says what it may cost before the mode is set, and what it 
   await screenshots(page, 'conductor-model');
 });
 
-test('a message can be tried, and classes, shapes and packages edited', async ({ page, open, app, startEngine }) => {
-  await setUp({ app, startEngine });
+test('a message can be tried, and classes, shapes and packages edited', async ({ page, app, open, addBackend }) => {
+  await setUp({ app, addBackend });
   await app.api('PUT', '/v1/conductor/documents/router', { value: { deadline_ms: 20_000 }, note: 'Patience' });
-  const save = async (form) => {
+  const applyAndSave = async () => {
     await page.getByRole('button', { name: 'Apply' }).click();
-    await page.getByRole('form', { name: form }).getByRole('button', { name: 'Save', exact: true }).click();
-    await page.getByRole('dialog').getByLabel('Note').fill(`Changed ${form}`);
-    await page.keyboard.press('Enter');
-    await expect(page.getByText(`Changed ${form}`)).toBeVisible();
+    await saveVersion(page, 'One entry');
   };
-  await open('/conductor/routing');
-  await page.getByRole('button', { name: /^debug/ }).click();
-  await page.getByLabel('Effort').selectOption('off');
-  await save('Router');
+  await open('/conductor/tuning/side-requests');
   await page.getByRole('button', { name: /^opencode title/ }).click();
   await page.getByLabel('Cap, in tokens').fill('32');
-  await save('Shapes');
+  await applyAndSave();
   await expect(page.getByRole('row', { name: /opencode title/ })).toContainText('capped at 32');
 
+  await page.getByRole('link', { name: 'Classes' }).click();
+  await page.getByRole('button', { name: /^summarize/ }).click();
+  await page.getByRole('button', { name: 'Remove', exact: true }).click();
+  await page.getByRole('button', { name: /^debug/ }).click();
+  await page.getByLabel('Effort').selectOption('off');
+  await applyAndSave();
+  const { classes } = (await app.api('GET', '/v1/conductor/documents/router')).value;
+  expect([Object.keys(classes).indexOf('debug'), classes.summarize]).toEqual([1, undefined]);
   await page.getByRole('textbox', { name: 'Message' }).fill('The login test fails');
   await page.getByRole('button', { name: 'Route it' }).click();
   await expect(page.getByRole('region', { name: 'Result' })).toContainText(
     /debug at 85\.0%.*"enable_thinking":false.*Read the whole error/s,
   );
   await expectAccessible(page);
-  await screenshots(page, 'conductor-routing');
+  await screenshots(page, 'conductor-classes');
 
   await page.getByRole('link', { name: 'Packages' }).click();
   await page.getByRole('button', { name: 'New package' }).click();
@@ -215,26 +205,25 @@ test('a message can be tried, and classes, shapes and packages edited', async ({
   await page.getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByRole('alert')).toHaveText('That id is taken');
   await page.getByLabel('Id', { exact: true }).fill('house');
-  await save('Packages');
+  await applyAndSave();
   await page.getByText(/house: It is skipped\. house\.md/).scrollIntoViewIfNeeded();
   await screenshots(page, 'conductor-packages');
 });
 
 test('a session is listed with its texts, and a corrected class fills the confusion table', async ({
   page,
-  open,
   app,
-  startEngine,
+  open,
+  addBackend,
 }) => {
-  const turn = await setUp({ app, startEngine }, {}, { memory: 'off' });
+  const turn = await setUp({ app, addBackend }, {}, { memory: 'off' });
   await app.api('PUT', '/v1/conductor/documents/router', { value: { deadline_ms: 20_000 }, note: 'Patience' });
   await turn(OK);
   await open('/conductor/sessions');
   const session = page.getByRole('row', { name: /ses_laptop/ });
   await expect(session).toContainText('debug');
   await screenshots(page, 'conductor-sessions');
-  const [download] = await Promise.all([page.waitForEvent('download'), session.getByRole('link').click()]);
-  expect(readFileSync(await download.path(), 'utf8')).toContain('Read the whole error');
+  expect(await downloadedBy(session.getByRole('link'))).toContain('Read the whole error');
   await session.getByRole('button').click();
   await expect(page.getByRole('list', { name: 'Timeline' })).toContainText(/Turn: debug.*Added a note with/);
 

@@ -1,36 +1,28 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
+import { putFile } from './steps';
 
 const run = promisify(execFile);
 const CODEX = '# my settings\nmodel = "big"\n\n[mcp_servers.docs]\ncommand = "docs"\n';
 
-function put(home, name, text) {
-  const path = join(home, name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-  return path;
-}
+const serving = (...ids) => ({ models: ids.map((id) => ({ id, max_model_len: 40_960 })) });
 
-async function addEngine(app, startEngine, id = 'coder') {
-  const engine = await startEngine({ models: [{ id, max_model_len: 40_960 }] });
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'generic', url: engine.url });
-  return engine;
-}
-
-test('shows the change, applies it and undoes it', async ({ page, app, open, startEngine }) => {
-  const config = put(app.home, '.codex/config.toml', CODEX);
-  put(app.home, '.qwen/settings.json', '{"model": ');
+test('shows the change, applies it and undoes it', async ({ page, app, open, addBackend }) => {
+  const config = putFile(app.home, '.codex/config.toml', CODEX);
+  putFile(app.home, '.qwen/settings.json', '{"model": ');
   await open('/connect');
   const codex = page.getByRole('listitem', { name: 'Codex' });
   await expect(codex.getByRole('button', { name: 'Connect' })).toBeDisabled();
   await expect(page.getByRole('listitem', { name: 'Qwen Code' })).toContainText('not valid JSON');
 
-  await addEngine(app, startEngine);
+  await addBackend({ kind: 'generic' }, serving('nomic-embed-text', 'small', 'coder'));
   await codex.getByRole('button', { name: 'Connect' }).click();
   const dialog = page.getByRole('dialog');
+  await expect(dialog.getByLabel('Model', { exact: true })).toHaveValue('small');
+  await dialog.getByLabel('Model', { exact: true }).selectOption('coder');
   await expect(dialog).toContainText('+model_context_window = 40960');
   await dialog.getByLabel('Context length').fill('32,768');
   await dialog.getByRole('switch', { name: 'A key of its own' }).click();
@@ -46,6 +38,10 @@ test('shows the change, applies it and undoes it', async ({ page, app, open, sta
   await expectAccessible(page);
   await screenshots(page, 'connect');
 
+  await codex.getByRole('button', { name: 'Update' }).click();
+  await expect(dialog.getByLabel('Model', { exact: true })).toHaveValue('coder');
+  await page.keyboard.press('Escape');
+
   await codex.getByRole('button', { name: 'Undo' }).click();
   await dialog.getByRole('button', { name: 'Undo' }).click();
   await expect(codex).not.toContainText('Connected');
@@ -53,9 +49,9 @@ test('shows the change, applies it and undoes it', async ({ page, app, open, sta
   expect((await app.api('GET', '/v1/config/users')).data).toEqual([]);
 });
 
-test('the snippets run as shown, whatever the model is called', async ({ page, app, open, startEngine }) => {
+test('the snippets run as shown, whatever the model is called', async ({ page, open, addBackend }) => {
   const model = `it's "$(echo x)" \`y\` \\ <b>`;
-  const engine = await addEngine(app, startEngine, model);
+  const engine = await addBackend({ kind: 'generic' }, serving(model));
   await open('/connect');
   await expect(page.getByLabel('Model', { exact: true })).toHaveValue(/echo/);
 
@@ -77,10 +73,10 @@ test('the snippets run as shown, whatever the model is called', async ({ page, a
 });
 
 test.describe('the command', () => {
-  test('works while the proxy is stopped, and the screen can undo it', async ({ page, app, open, startEngine }) => {
-    await addEngine(app, startEngine);
+  test('works while the proxy is stopped, and the screen can undo it', async ({ page, app, open, addBackend }) => {
+    await addBackend({ kind: 'generic' }, serving('coder'));
     await app.stop();
-    put(app.dataDir, 'tandem.env', `TANDEM_PORT=${new URL(app.url).port}\n`);
+    putFile(app.dataDir, 'tandem.env', `TANDEM_PORT=${new URL(app.url).port}\n`);
     const config = join(app.home, '.claude/settings.json');
     expect(await app.command('connect', 'claude', '--model', 'coder', '--dry-run')).toContain('"40960"');
     expect(existsSync(dirname(config))).toBe(false);
@@ -94,8 +90,8 @@ test.describe('the command', () => {
     await expect.poll(() => existsSync(config)).toBe(false);
   });
 
-  test("reaches someone else's proxy with a key from a file", async ({ app, startEngine }) => {
-    await addEngine(app, startEngine);
+  test("reaches someone else's proxy with a key from a file", async ({ app, addBackend }) => {
+    await addBackend({ kind: 'generic' }, serving('coder'));
     const { key } = await app.api('POST', '/v1/config/users', { label: 'laptop' });
     await app.start({ args: ['--no-trust-loopback'] });
     const flags = ['--model', 'box/coder', '--url', `${app.url}/v1/`];
@@ -106,7 +102,7 @@ test.describe('the command', () => {
       'pi',
       ...flags,
       '--key-file',
-      put(app.home, 'key', `\uFEFF${key}\r\n`),
+      putFile(app.home, 'key', `\uFEFF${key}\r\n`),
     );
     expect(printed).not.toContain(key);
     const { tandem } = JSON.parse(readFileSync(join(app.home, '.pi/agent/models.json'), 'utf8')).providers;

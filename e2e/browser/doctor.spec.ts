@@ -17,9 +17,8 @@ async function doctor(app, ...flags) {
 }
 const linesLike = (...patterns) => expect.arrayContaining(patterns.map((pattern) => expect.stringMatching(pattern)));
 
-async function connectedCodex(app, startEngine, fields = {}) {
-  const engine = await startEngine({ models: [{ id: 'coder', max_model_len: 40_960 }], key: fields.key });
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: engine.url, ...fields });
+async function connectedCodex(app, addBackend, key?: string) {
+  const engine = await addBackend({ key }, { models: [{ id: 'coder', max_model_len: 40_960 }], key });
   await app.api('POST', '/v1/connect/codex', { model: 'coder', own_key: true });
   return engine;
 }
@@ -28,16 +27,10 @@ test('the screen finds each fault, says how to fix it, and clears when it is fix
   page,
   app,
   open,
-  startEngine,
+  addBackend,
 }) => {
-  await connectedCodex(app, startEngine);
-  const guarded = await startEngine({ key: 'the-right-key-0123' });
-  await app.api('POST', '/v1/config/backends', {
-    id: 'cloud',
-    kind: 'generic',
-    url: guarded.url,
-    key: 'the-wrong-key-0123',
-  });
+  await connectedCodex(app, addBackend);
+  await addBackend({ id: 'cloud', kind: 'generic', key: 'the-wrong-key-0123' }, { key: 'the-right-key-0123' });
   await app.api('PUT', '/v1/config/backends/box/models/coder', { context_length: 8192 });
 
   await open('/doctor');
@@ -55,8 +48,8 @@ test('the screen finds each fault, says how to fix it, and clears when it is fix
   await expect(page.getByText('Everything is in order.')).toBeVisible();
 });
 
-test('the command follows an agent from working to broken', async ({ app, startEngine }) => {
-  const engine = await connectedCodex(app, startEngine);
+test('the command follows an agent from working to broken', async ({ app, addBackend }) => {
+  const engine = await connectedCodex(app, addBackend);
   expect(await app.command('doctor')).toMatch(/ok +Codex: Uses coder\.\n\nEverything is in order/);
 
   const [{ id }] = (await app.api('GET', '/v1/config/users')).data;
@@ -74,8 +67,8 @@ test('the command follows an agent from working to broken', async ({ app, startE
   expect((await doctor(app)).lines).toEqual(linesLike(/^bad Codex: .*not valid TOML/));
 });
 
-test('the command examines a stopped proxy, and changes nothing', async ({ app, startEngine }) => {
-  await connectedCodex(app, startEngine, { key: 'a-stored-key-0123' });
+test('the command examines a stopped proxy, and changes nothing', async ({ app, startEngine, addBackend }) => {
+  await connectedCodex(app, addBackend, 'a-stored-key-0123');
   await app.stop();
   const { port } = new URL(app.url);
   expect(await doctor(app, '--port', port)).toEqual({

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DONE, delta, finish, usageFrame } from '../../proxy-core/testing/chat-frames';
 import { hello } from '../../proxy-core/testing/fake-engine';
 import { expect, screenshots, test } from './fixtures';
+import { downloadedBy, judge } from './steps';
 
 const CLOUD_KEY = 'sk-cloud-0123456789abcdef';
 const THOUGHT = delta({ reasoning: 'Let me recheck that. '.repeat(300) });
@@ -21,10 +22,17 @@ test('a first day, through the screens alone, outlives a restart', async ({ page
 
   await open('/');
   await click('OpenAI');
-  await dialog.getByLabel('URL', { exact: true }).fill(cloud.url);
-  await dialog.getByLabel('API key').fill(CLOUD_KEY);
+  await dialog.getByLabel('URL', { exact: true }).fill(` ${cloud.url}/ `);
+  await dialog.getByLabel('API key').fill('sk-mistyped-0123456789');
   await click('Add');
-  await expect(page.getByText('openai has no prices yet')).toBeVisible();
+  await expect(page.getByText('The key was refused')).toBeVisible();
+  await go('Fix it');
+  await page.getByLabel('API key').fill(CLOUD_KEY);
+  await click('Save');
+  await expect(page.getByText('The key was refused')).toBeHidden();
+  await expect(page.getByText('Unsaved changes')).toBeHidden();
+  await go('Setup');
+  await expect(page.getByText('has no prices yet')).toBeVisible();
   await screenshots(page, 'first-day-setup');
   await go('Set prices');
   await click('Apply 2 list prices');
@@ -38,10 +46,14 @@ test('a first day, through the screens alone, outlives a restart', async ({ page
   await dialog.getByLabel('URL', { exact: true }).fill(local.url);
   await click('Add');
   await expect(page.getByRole('table', { name: 'Models' })).toContainText('qwen3-8b');
+  await click('Mark 1 model as free');
+  await click('Mark as free');
+  await expect(page.getByRole('row', { name: 'qwen3-8b' })).toContainText('Free');
 
   await go('Connect');
   await page.getByRole('listitem', { name: 'Codex' }).getByRole('button', { name: 'Connect' }).click();
-  await expect(dialog).toContainText('base_url');
+  await dialog.getByLabel('Model', { exact: true }).selectOption('qwen3-8b');
+  await expect(dialog).toContainText('qwen3-8b"');
   await click('Apply');
   await expect(page.getByRole('listitem', { name: 'Codex' })).toContainText('Connected');
   expect(readFileSync(join(app.home, '.codex/config.toml'), 'utf8')).toContain(app.url);
@@ -68,27 +80,38 @@ test('a first day, through the screens alone, outlives a restart', async ({ page
   for (let count = 0; count < 30; count++) await (await app.post('/v1/chat/completions', turn)).text();
   await go('Compare');
   await click('Label 30 verdicts');
-  for (let count = 0; count < 30; count++) {
-    await expect(dialog).toContainText('Was this right?');
-    await page.keyboard.press('r');
-  }
+  await judge(page, 'r'.repeat(30));
   await expect(dialog).toContainText('Nothing left to label');
   await page.keyboard.press('Escape');
   await click('Promote');
-  await expect(page.getByRole('button', { name: 'Demote' })).toBeVisible();
+  await expect(page.getByText('acts once the backend’s mode is On')).toBeVisible();
+  await screenshots(page, 'first-day-promoted');
+  await go('Set the mode');
+  await page.getByRole('radio', { name: 'On' }).click();
+  await expect(page.getByText('Guards step in')).toBeVisible();
+
+  await local.close();
+  await go('Doctor');
+  await expect(page.getByRole('region', { name: 'Backends' })).toContainText(/vllm.*Start the engine/);
+  await go('Open Backends');
+  await go('vllm');
+  await startEngine({ port: local.port, models: local.models });
+  await click('Check again');
+  await expect(page.getByText('vllm lists 1 model')).toBeVisible();
+  await go('Doctor');
+  await expect(page.getByText('Everything is in order.')).toBeVisible();
 
   await app.start();
+  await open('/conductor/compare');
   await page.reload();
   await expect(page.getByRole('button', { name: 'Demote' })).toBeVisible();
+  await expect(page.getByText('acts once')).toBeHidden();
   expect([await app.chat('gpt-5-mini', key), await app.chat('gpt-5-mini')]).toEqual([429, 200]);
   await go('Usage');
   await expect(page.locator('main')).toContainText('$1.50');
   await screenshots(page, 'first-day-usage');
   await go('Requests');
   await page.getByRole('combobox', { name: 'User' }).selectOption('laptop');
-  const [file] = await Promise.all([page.waitForEvent('download'), go('Export CSV')]);
-  const [, ...rows] = readFileSync(await file.path(), 'utf8')
-    .trim()
-    .split('\r\n');
-  expect(rows.map((row) => row.split(',')[1])).toEqual(['', '', '', '0.500000', '0.500000']);
+  const [, ...rows] = (await downloadedBy(page.getByRole('link', { name: 'Export CSV' }))).trim().split('\r\n');
+  expect(rows.map((row) => row.split(',')[1])).toEqual(['', '0.000000', '', '0.500000', '0.500000']);
 });

@@ -10,6 +10,8 @@ export const DETECTION = '**/v1/config/detect';
 interface Fixtures {
   app: ServedApp;
   startEngine(options?: FakeEngineOptions): Promise<FakeEngine>;
+  /** Starts an engine and adds it, as the vLLM backend `box` unless the fields say otherwise. */
+  addBackend(fields?: object, options?: FakeEngineOptions): Promise<FakeEngine>;
   /** Goes to a route such as `/usage`. */
   open(route: string): Promise<void>;
 }
@@ -32,6 +34,14 @@ export const test = base.extend<Fixtures>({
       return engine;
     });
     await Promise.all(engines.map((engine) => engine.close()));
+  },
+
+  addBackend: async ({ app, startEngine }, use) => {
+    await use(async (fields, options) => {
+      const engine = await startEngine(options);
+      await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: engine.url, ...fields });
+      return engine;
+    });
   },
 
   open: async ({ page, app }, use) => {

@@ -1,32 +1,15 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { completion, DONE, delta, finish } from '../../proxy-core/testing/chat-frames';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
+import { answer, putFile, saveVersion } from './steps';
 
-function put(app, path, text) {
-  const file = join(app.dataDir, 'conductor', path);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
-  return file;
-}
-
-async function addBox({ app, startEngine }) {
-  const engine = await startEngine({ models: ['qwen3-8b'] });
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: engine.url, harness: 'on' });
-  return engine;
-}
-
-async function saveVersion(page) {
-  await page.getByRole('button', { name: 'Save', exact: true }).click();
-  await page.getByRole('dialog').getByLabel('Note').fill('Trying it');
-  await page.getByRole('button', { name: 'Save version' }).click();
-  await expect(page.getByRole('listitem', { name: 'Version 2' })).toBeVisible();
-}
+const BOX = [{ harness: 'on' }, { models: ['qwen3-8b'] }] as const;
 
 test('without data, Memory and Deciders say what to do next', async ({ page, open }) => {
   await open('/conductor/memory');
   await expect(page.getByText('No notes yet')).toBeVisible();
   await screenshots(page, 'memory-empty');
+  await page.getByRole('link', { name: 'Tuning' }).click();
   await page.getByRole('link', { name: 'Deciders' }).click();
   await expect(page.getByText('Laya has no decider')).toBeVisible();
   await screenshots(page, 'deciders-empty');
@@ -34,13 +17,17 @@ test('without data, Memory and Deciders say what to do next', async ({ page, ope
 
 test('a model’s note arrives live, and a person accepts, edits and deletes it', async ({
   page,
-  open,
   app,
-  startEngine,
+  open,
+  addBackend,
 }) => {
-  const engine = await addBox({ app, startEngine });
-  const file = put(app, 'dash-memory/local/staging.md', '# Staging database\n\nIt listens on port 5544.');
-  put(app, 'dash-memory/local/typo.md', '---\nkind: law\n---\nText');
+  const engine = await addBackend(...BOX);
+  const file = putFile(
+    app.dataDir,
+    'conductor/dash-memory/local/staging.md',
+    '# Staging database\n\nIt listens on port 5544.',
+  );
+  putFile(app.dataDir, 'conductor/dash-memory/local/typo.md', '---\nkind: law\n---\nText');
   await open('/conductor/memory');
   await expect(page.getByText(/typo\.md.*The kinds are/)).toBeVisible();
 
@@ -66,15 +53,15 @@ test('a model’s note arrives live, and a person accepts, edits and deletes it'
   await note.getByRole('button', { name: 'Archive' }).click();
   await page.getByRole('radio', { name: 'Archived' }).click();
   await note.getByRole('button', { name: 'Delete' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
+  await answer(page, 'Delete');
   await expect(page.getByText('No such notes.')).toBeVisible();
 
   await open('/conductor/journal?session_key=ses_laptop');
   await expect(page.getByText(/The model saved a note/)).toBeVisible();
 });
 
-test('a person writes a note, and sets the writer and its caps', async ({ page, open, app, startEngine }) => {
-  await addBox({ app, startEngine });
+test('a person writes a note, and sets the writer and its caps', async ({ page, open, addBackend }) => {
+  await addBackend(...BOX);
   await open('/conductor/memory');
   await page.getByRole('button', { name: 'New note' }).click();
   const dialog = page.getByRole('dialog');
@@ -90,7 +77,7 @@ test('a person writes a note, and sets the writer and its caps', async ({ page, 
   const row = page.getByRole('row', { name: /box/ });
   await expect(row).toContainText('Offset to Auto');
   await page.getByRole('radio', { name: 'On' }).click();
-  await saveVersion(page);
+  await saveVersion(page, 'Trying it');
   await expect(row).toContainText('Onset to Auto');
   await row.click();
   await dialog.getByLabel('Runs a day').fill('5');
@@ -99,14 +86,14 @@ test('a person writes a note, and sets the writer and its caps', async ({ page, 
   await expect(row).toContainText('0 of 5');
 });
 
-test('the library is searched and read, and names a broken skill', async ({ page, open, app }) => {
-  put(
-    app,
-    'dash-skills/release/SKILL.md',
+test('the library is searched and read, and names a broken skill', async ({ page, app, open }) => {
+  putFile(
+    app.dataDir,
+    'conductor/dash-skills/release/SKILL.md',
     '---\ndescription: Cut a release of the web app\n---\nTag, then <i>push</i>.',
   );
-  put(app, 'dash-skills/draft/SKILL.md', 'Nothing yet');
-  await open('/conductor/library');
+  putFile(app.dataDir, 'conductor/dash-skills/draft/SKILL.md', 'Nothing yet');
+  await open('/conductor/tuning/library');
   await expect(page.getByText(/draft.SKILL\.md.*description/)).toBeVisible();
   await expect(page.getByRole('row')).toHaveCount(14);
   await expectAccessible(page);
@@ -117,19 +104,19 @@ test('the library is searched and read, and names a broken skill', async ({ page
   await expect(page.getByRole('dialog')).toContainText('Tag, then <i>push</i>.');
 });
 
-test('a backend’s model becomes the decider, and answers in the test box', async ({ page, open, app, startEngine }) => {
-  const engine = await addBox({ app, startEngine });
+test('a backend’s model becomes the decider, and answers in the test box', async ({ page, open, addBackend }) => {
+  const engine = await addBackend(...BOX);
   const top_logprobs = Object.entries({ yes: 0.9, no: 0.1 }).map(([token, p]) => ({ token, logprob: Math.log(p) }));
   const json = completion({ content: 'yes' });
   json.choices[0].logprobs = { content: [{ ...top_logprobs[0], top_logprobs }] };
   engine.script = { json };
 
-  await open('/conductor/deciders');
+  await open('/conductor/tuning/deciders');
   await page.getByLabel('Model or service').fill('qwen3-8b');
   await page.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(page.getByText(/^Use backend:<id>/)).toBeVisible();
   await page.getByLabel('Model or service').fill('backend:box/qwen3-8b');
-  await saveVersion(page);
+  await saveVersion(page, 'Trying it');
   await expect(page.getByText('Ready', { exact: true })).toBeVisible();
   await page.getByRole('button', { name: 'Ask' }).click();
   await expect(page.getByRole('status', { name: 'Answer' })).toContainText(/yesSureyes 90.*no 10/);

@@ -2,9 +2,9 @@ import { expect, expectAccessible, screenshots, test } from './fixtures';
 
 const modelsOf = async (app, id) => (await app.api('GET', `/v1/config/backends/${id}`)).model_rows;
 
-test('400 models stay usable', async ({ page, app, open, startEngine }) => {
+test('400 models stay usable', async ({ page, app, open, addBackend }) => {
   const models = Array.from({ length: 400 }, (_, index) => ({ id: `vendor/model-${index}`, context_length: 131_072 }));
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine({ models })).url });
+  await addBackend({}, { models });
   await open('/backends/box/models');
   await expect(page.getByRole('button', { name: 'vendor/model-0' })).toBeVisible();
   expect(await page.getByRole('row').count()).toBeLessThan(50);
@@ -23,6 +23,10 @@ test('400 models stay usable', async ({ page, app, open, startEngine }) => {
   await page.getByRole('button', { name: 'vendor/model-217' }).press('Enter');
   await page.getByLabel('Public id').fill('coder');
   await page.getByLabel('Context length').fill('32768');
+  const suggested = page.getByRole('dialog').locator('datalist option');
+  await expect(suggested).toHaveCount(100);
+  await page.getByRole('combobox', { name: 'Fallbacks' }).fill('model-399');
+  await expect(suggested).toHaveAttribute('value', 'box/vendor/model-399');
   await page.getByRole('combobox', { name: 'Fallbacks' }).fill('box/vendor/model-5');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
@@ -39,12 +43,14 @@ test('prices come from the list on a click, or are typed with their off-peak rat
   page,
   app,
   open,
-  startEngine,
+  addBackend,
 }) => {
   const listed = (await app.api('GET', '/v1/config/prices/seed')).providers.deepseek;
   const [first, second] = Object.keys(listed);
-  const { url } = await startEngine({ models: [first, second, 'unlisted'] });
-  await app.api('POST', '/v1/config/backends', { id: 'cloud', kind: 'deepseek', url, key: 'sk-0123456789abcdef' });
+  await addBackend(
+    { id: 'cloud', kind: 'deepseek', key: 'sk-0123456789abcdef' },
+    { models: [first, second, 'unlisted'] },
+  );
   await open('/backends/cloud/models');
   await expect(page.getByRole('button', { name: 'Apply 2 list prices' })).toBeVisible();
   await screenshots(page, 'models-unpriced');
@@ -66,7 +72,13 @@ test('prices come from the list on a click, or are typed with their off-peak rat
   await expect(field('Input')).toHaveValue('0.30');
   await expectAccessible(page);
   await screenshots(page, 'model-editor');
-  await field('Output').fill('1.2');
+  await page.getByText('Long prompts, audio').click();
+  await field('A prompt is long above').pressSequentially('200,000');
+  await field('Long input').fill('0.5');
+  await field('Web search').fill('10');
+  await field('Tier flex').fill('0.5');
+  await screenshots(page, 'model-other-rates');
+  await field('Output').fill('$1.2');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('row', { name: 'unlisted' })).toContainText('$0.30 / $1.20');
   expect((await modelsOf(app, 'cloud'))[2].price).toMatchObject({
@@ -74,5 +86,8 @@ test('prices come from the list on a click, or are typed with their off-peak rat
     cached_input: null,
     output: 1.2,
     offpeak: { input: null, output: 0.6 },
+    long_prompt: { above_tokens: 200_000, input: 0.5 },
+    extras: { web_search: 10 },
+    tiers: { flex: 0.5 },
   });
 });

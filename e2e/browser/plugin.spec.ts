@@ -1,8 +1,7 @@
 import { expect, expectAccessible, screenshots, test } from './fixtures';
 
-test("a request's detail takes in the engine's report as it arrives", async ({ page, app, open, startEngine }) => {
-  const engine = await startEngine();
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: engine.url });
+test("a request's detail takes in the engine's report as it arrives", async ({ page, app, open, addBackend }) => {
+  const engine = await addBackend();
   await app.chat('box/m');
   const [row] = (await app.api('GET', '/v1/usage/requests')).data;
   await open(`/requests/${row.request_id}`);

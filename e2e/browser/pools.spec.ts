@@ -1,19 +1,14 @@
 import { expect, expectAccessible, screenshots, test } from './fixtures';
+import { answer } from './steps';
 
-test('a pool is offered, made on a click, changed and deleted', async ({ page, app, open, startEngine }) => {
+test('a pool is offered, made on a click, changed and deleted', async ({ page, app, open, addBackend }) => {
   for (const [id, kind, models] of [
     ['gpu1', 'vllm', ['qwen', 'tiny']],
     ['gpu2', 'sglang', ['qwen']],
     ['laptop', 'ollama', ['qwen:4b']],
     ['cloud', 'openrouter', ['tiny']],
   ]) {
-    await app.api('POST', '/v1/config/backends', {
-      id,
-      kind,
-      url: (await startEngine({ models })).url,
-      key: 'sk-0123456789abcdef',
-      models,
-    });
+    await addBackend({ id, kind, key: 'sk-0123456789abcdef', models }, { models });
   }
   await open('/routing');
   const pools = page.getByRole('region', { name: 'Pools' });
@@ -42,7 +37,7 @@ test('a pool is offered, made on a click, changed and deleted', async ({ page, a
   await expect(members).toHaveText([/gpu1 qwen/, /laptop qwen:4b/]);
 
   await page.getByRole('button', { name: 'Delete pool' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
+  await answer(page, 'Delete');
   await expect(members).toHaveCount(0);
 
   await open('/backends/gpu1/models?model=tiny');

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, expectAccessible, screenshots, test } from './fixtures';
+import { answer } from './steps';
 
 const labels = async (app) => (await app.api('GET', '/v1/config/users')).data.map(({ label }) => label);
 
@@ -13,7 +14,7 @@ test('a backup is made and restored in Settings', async ({ page, app, open }) =>
   await app.api('POST', '/v1/config/users', { label: 'ci' });
 
   await page.getByRole('button', { name: 'Restore the configuration' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Restore' }).click();
+  await answer(page, 'Restore');
   await expect(page.getByLabel('Backups of the configuration')).toContainText('before a restore');
   expect(await labels(app)).toEqual(['laptop']);
 });
@@ -22,9 +23,9 @@ test('damaged databases are offered their backups, in the window and on the comm
   page,
   app,
   open,
-  startEngine,
+  addBackend,
 }) => {
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine()).url });
+  await addBackend();
   await app.chat('box/m');
   await app.stop();
   expect(await app.command('backup')).toMatch(/^Saved .*config-.*\nSaved .*ledger-.*\n$/);
@@ -39,7 +40,7 @@ test('damaged databases are offered their backups, in the window and on the comm
   await expectAccessible(page);
   await screenshots(page, 'recovery');
   await banner.getByRole('button', { name: 'Restore' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Restore' }).click();
+  await answer(page, 'Restore');
   await expect(banner).toBeHidden();
   expect(await app.chat('box/m')).toBe(200);
 

@@ -79,10 +79,10 @@ test('keys are locked while the master key is away, and open when it is back', a
   page,
   app,
   open,
-  startEngine,
+  addBackend,
 }) => {
   const key = 'sk-0123456789abcdef';
-  await app.api('POST', '/v1/config/backends', { id: 'box', kind: 'vllm', url: (await startEngine({ key })).url, key });
+  await addBackend({ key }, { key });
   const [masterKey, aside] = [join(app.dataDir, 'secrets.key'), join(app.home, 'aside')];
   renameSync(masterKey, aside);
   await app.start();

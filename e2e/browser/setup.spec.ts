@@ -18,14 +18,15 @@ test('a newcomer with Ollama has a working address in two clicks', async ({
 
   await open('/');
   await expect(page).toHaveURL(/#\/setup$/);
-  await expect(page.getByRole('list', { name: 'Engines on this computer' }).getByRole('listitem')).toHaveCount(1);
+  const rows = page.getByRole('list', { name: 'Backends and engines' }).getByRole('listitem');
+  await expect(rows).toHaveText([/Ollama is running here/]);
   await screenshots(page, 'setup-found');
 
   await page.getByRole('button', { name: 'Add Ollama' }).click();
   await page.getByRole('button', { name: 'Copy address' }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`${app.url}/v1`);
   expect(await app.chat('qwen3:8b')).toBe(200);
-  await expect(page.getByText('Added', { exact: true })).toBeVisible();
+  await expect(rows).toHaveText([/Ollama.*qwen3:8b, gemma3:12b.*Up/, /No other engine/]);
 
   await page.getByRole('button', { name: 'Send a test message' }).click();
   await expect(page.getByText('Hello there')).toBeVisible();

@@ -16,13 +16,9 @@ test('each screen is accessible and fits, with nothing in it', async ({ page, op
   await visit(page, open, [...SCREENS, 'backends/gone', 'nowhere'], 'empty');
 });
 
-test('each screen is accessible and fits, with five backends in use', async ({ page, app, open, startEngine }) => {
+test('each screen is accessible and fits, with five backends in use', async ({ page, app, open, addBackend }) => {
   const key = 'sk-0123456789abcdef';
-  const add = async (fields, models) => {
-    const engine = await startEngine({ models });
-    await app.api('POST', '/v1/config/backends', { url: engine.url, ...fields });
-    return engine;
-  };
+  const add = (fields, models) => addBackend(fields, { models });
   await add({ id: 'ollama', kind: 'ollama', label: 'Ollama', harness: 'shadow' }, [
     'qwen3:8b',
     'gemma3:12b',

@@ -1,11 +1,8 @@
 import { expect, expectAccessible, screenshots, test } from './fixtures';
+import { answer } from './steps';
 
-test('a key is shown once, limited to its models, disabled and deleted', async ({ page, app, open, startEngine }) => {
-  await app.api('POST', '/v1/config/backends', {
-    id: 'box',
-    kind: 'vllm',
-    url: (await startEngine({ models: ['small', 'large'] })).url,
-  });
+test('a key is shown once, limited to its models, disabled and deleted', async ({ page, app, open, addBackend }) => {
+  await addBackend({}, { models: ['small', 'large'] });
   await open('/users');
   await expect(page.getByText('Before you share a cloud key')).toBeVisible();
   await page.getByRole('button', { name: 'New key' }).press('Enter');
@@ -38,7 +35,7 @@ test('a key is shown once, limited to its models, disabled and deleted', async (
   await page.getByRole('switch', { name: 'Allow laptop' }).click();
   await expect.poll(() => app.chat('small', key)).toBe(401);
   await page.getByRole('button', { name: 'Delete laptop' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
+  await answer(page, 'Delete');
   await expect(page.getByText('No keys yet')).toBeVisible();
 
   await page.getByRole('link', { name: 'Audit' }).click();

@@ -2,12 +2,14 @@ import { ScrollText } from 'lucide-react';
 import type { AuditRow } from '../../proxy-core/contract/config-api';
 import { formatDateTime } from '../../proxy-core/contract/format';
 import { usePages } from '../api/queries';
+import { fieldWords } from '../forms/messages';
 import { Badge } from '../ui/badge';
 import { Card } from '../ui/card';
 import { Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import type { Column } from '../ui/table';
 import type { Tone } from '../ui/tone';
+import { TwoLines } from '../ui/two-lines';
 import { VirtualTable } from '../ui/virtual-table';
 
 const VERBS: Record<string, [Tone, string]> = {
@@ -26,13 +28,17 @@ function Change({ row: { action, subject, fields } }: { row: AuditRow }) {
         {label}
       </Badge>
       <div className="min-w-0">
-        <p title={subject} className="truncate">
-          {thing !== subject && <span className="text-muted">{thing} </span>}
-          <span className="font-medium">{subject}</span>
-        </p>
-        <p title={fields.join(', ')} className="truncate text-muted text-xs">
-          {fields.join(', ')}
-        </p>
+        <TwoLines
+          first={
+            <>
+              {thing !== subject && <span className="text-muted">{thing} </span>}
+              <span title={subject} className="font-medium">
+                {subject}
+              </span>
+            </>
+          }
+          second={fields.map(fieldWords).join(', ')}
+        />
       </div>
     </div>
   );
@@ -62,22 +68,21 @@ export default function AuditScreen() {
     >
       <Card flush className="min-h-0 flex-1">
         <Loaded query={query}>
-          {(rows) =>
-            rows.length === 0 ? (
-              <Empty icon={ScrollText} title="Nothing has changed yet">
-                Changes to backends, rules, keys and settings are listed here, with who made them.
-              </Empty>
-            ) : (
-              <VirtualTable
-                label="Changes"
-                columns={COLUMNS}
-                rows={rows}
-                rowKey={({ id }) => id}
-                rowHeight={48}
-                onEnd={query.loadMore}
-              />
-            )
-          }
+          {(rows) => (
+            <VirtualTable
+              label="Changes"
+              columns={COLUMNS}
+              rows={rows}
+              rowKey={({ id }) => id}
+              rowHeight={48}
+              onEnd={query.loadMore}
+              empty={
+                <Empty icon={ScrollText} title="Nothing has changed yet">
+                  Changes to backends, rules, keys and settings are listed here, with who made them.
+                </Empty>
+              }
+            />
+          )}
         </Loaded>
       </Card>
     </Page>

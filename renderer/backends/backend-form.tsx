@@ -103,19 +103,17 @@ export function BackendForm({ config, backend }: { config: ConfigView; backend: 
         />
       </Section>
       <Section title="Limits" description="Timeouts are in seconds. A blank field takes the default that it shows.">
-        <NumberField
-          {...bind('max_inflight', 'col-span-2 col-end-3')}
-          label="Requests at once"
-          placeholder="Unlimited"
-        />
-        {TIMEOUTS.map(([name, label], index) => (
-          <NumberField
-            key={name}
-            {...bind(`timeout_${name}`, index === 0 ? 'col-span-2 col-start-1' : 'col-span-2')}
-            label={label}
-            placeholder={String(kind.timeouts[name])}
-          />
-        ))}
+        <div className="col-span-full grid grid-cols-4 gap-3">
+          <NumberField {...bind('max_inflight', '')} whole label="Requests at once" placeholder="Unlimited" />
+          {TIMEOUTS.map(([name, label]) => (
+            <NumberField
+              key={name}
+              {...bind(`timeout_${name}`, '')}
+              label={label}
+              placeholder={String(kind.timeouts[name])}
+            />
+          ))}
+        </div>
       </Section>
       <Section
         title="Protocols"

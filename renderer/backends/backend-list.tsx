@@ -3,16 +3,18 @@ import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { BackendView, ConfigView } from '../../proxy-core/contract/config-api';
 import { plural } from '../../proxy-core/contract/format';
-import type { KindInfo } from '../../proxy-core/contract/kind';
 import { kindIn, nameOf } from '../api/config';
+import { MODE_TONES } from '../conductor/mode';
 import { Badge } from '../ui/badge';
 import { Button, buttonClass } from '../ui/button';
 import { Card } from '../ui/card';
 import { Page } from '../ui/page';
 import { Empty } from '../ui/states';
 import { AddBackend } from './add-backend';
-import { EnabledSwitch, Health } from './health';
+import { EnabledSwitch } from './enabled-switch';
+import { Health } from './health';
 import { KindIcon } from './kind-icon';
+import { unpricedModels } from './prices';
 import { SpentToday } from './spent-today';
 
 export function BackendList({ config }: { config: ConfigView }) {
@@ -41,7 +43,7 @@ export function BackendList({ config }: { config: ConfigView }) {
         ) : (
           <ul aria-label="Backends" className="divide-y">
             {config.backends.map((backend) => (
-              <BackendRow key={backend.id} backend={backend} kind={kindIn(config, backend.kind)} />
+              <BackendRow key={backend.id} config={config} backend={backend} />
             ))}
           </ul>
         )}
@@ -57,9 +59,10 @@ export function BackendList({ config }: { config: ConfigView }) {
   );
 }
 
-function BackendRow({ backend, kind }: { backend: BackendView; kind: KindInfo }) {
+function BackendRow({ config, backend }: { config: ConfigView; backend: BackendView }) {
+  const kind = kindIn(config, backend.kind);
   const models = backend.model_rows.filter((model) => model.enabled);
-  const unpriced = kind.cloud ? models.filter((model) => !model.price).length : 0;
+  const unpriced = unpricedModels(config, backend).length;
   const problem = backend.health.state === 'down' && backend.health.error;
   return (
     <li className="relative flex items-center gap-3 px-4 py-3 hover:bg-page">
@@ -72,8 +75,7 @@ function BackendRow({ backend, kind }: { backend: BackendView; kind: KindInfo })
           >
             {nameOf(backend)}
           </Link>
-
-          {backend.harness !== 'off' && <Badge tone="accent">Conductor {backend.harness}</Badge>}
+          {backend.harness !== 'off' && <Badge tone={MODE_TONES[backend.harness]}>Conductor {backend.harness}</Badge>}
         </p>
         <p className={problem ? 'line-clamp-2 text-bad text-xs' : 'truncate text-muted text-xs'}>
           {problem || `${kind.label} · ${backend.url}`}

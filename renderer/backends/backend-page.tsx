@@ -4,9 +4,8 @@ import type { BackendView, ConfigView } from '../../proxy-core/contract/config-a
 import { api, withQuery } from '../api/client';
 import { backendPath, kindIn, nameOf } from '../api/config';
 import { useAction } from '../api/queries';
-
-import { BackendConductor } from '../conductor/backend-conductor';
-import { buttonClass, IconButton } from '../ui/button';
+import { BackendConductor } from '../conductor/backend/backend-conductor';
+import { Button, buttonClass, IconButton } from '../ui/button';
 import { confirm } from '../ui/confirm';
 import { LockedBy } from '../ui/field';
 import { Notice } from '../ui/notice';
@@ -15,8 +14,10 @@ import { Empty } from '../ui/states';
 import { NavTabs } from '../ui/tabs';
 import { toast } from '../ui/toast';
 import { BackendForm } from './backend-form';
-import { EnabledSwitch, Health } from './health';
+import { EnabledSwitch } from './enabled-switch';
+import { Health } from './health';
 import { ModelList } from './model-list';
+import { useCheck } from './use-check';
 
 const back = (
   <Link href="/backends" aria-label="All backends" title="All backends" className={buttonClass({ size: 'icon' })}>
@@ -59,14 +60,28 @@ export function BackendPage({ config, id, tab }: { config: ConfigView; id: strin
       fill={tab === 'models'}
     >
       <NavTabs label="Backend" links={links} />
-      {backend.health.state === 'down' && <Notice tone="bad">{backend.health.error}</Notice>}
+      {backend.health.state === 'down' && <Down backend={backend} />}
       {/* Hidden rather than removed, so that a look at the models loses nothing that was typed. */}
       <div hidden={tab === 'models' || tab === 'conductor'}>
         <BackendForm config={config} backend={backend} />
       </div>
       {tab === 'models' && <ModelList config={config} backend={backend} kind={kind} />}
-      {tab === 'conductor' && <BackendConductor backend={backend} />}
+      {tab === 'conductor' && <BackendConductor backend={backend} kind={kind} />}
     </Page>
+  );
+}
+
+function Down({ backend }: { backend: BackendView }) {
+  const check = useCheck(backend);
+  const again = (
+    <Button size="sm" className="-my-1" busy={check.isPending} onClick={() => check.mutate()}>
+      Check again
+    </Button>
+  );
+  return (
+    <Notice tone="bad" action={again}>
+      {backend.health.error}
+    </Notice>
   );
 }
 

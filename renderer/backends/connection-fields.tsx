@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { KeyHints } from '../../proxy-core/contract/config-api';
 import type { KindInfo } from '../../proxy-core/contract/kind';
 import { Button } from '../ui/button';
-import { Field, Input } from '../ui/field';
+import { Field, Input, Options } from '../ui/field';
 
 /** Blank leaves the stored key as it is, and null removes it. */
 export const keySchema = z.string().nullable();
@@ -11,13 +11,9 @@ export const keySchema = z.string().nullable();
 export function KindOptions({ kinds }: { kinds: KindInfo[] }) {
   return [false, true].map((cloud) => (
     <optgroup key={String(cloud)} label={cloud ? 'Cloud APIs' : 'Your own engines'}>
-      {kinds
-        .filter((kind) => kind.cloud === cloud)
-        .map(({ id, label }) => (
-          <option key={id} value={id}>
-            {label}
-          </option>
-        ))}
+      <Options
+        of={Object.fromEntries(kinds.filter((kind) => kind.cloud === cloud).map(({ id, label }) => [id, label]))}
+      />
     </optgroup>
   ));
 }

@@ -2,15 +2,14 @@ import { modelSettingsSchema } from '../../proxy-core/contract/config';
 import type { BackendView, ConfigView, ModelView } from '../../proxy-core/contract/config-api';
 import { api } from '../api/client';
 import { kindIn, modelPath, nameOf } from '../api/config';
-
-import { ModelSwitches } from '../conductor/model-switches';
+import { ModelSwitches } from '../conductor/backend/model-switches';
 import { EditorDialog } from '../forms/editor-frame';
 import { ListField, NumberField, OptionalTextField } from '../forms/fields';
 import { pick } from '../forms/merge';
 import { useEditor } from '../forms/use-editor';
 import { fallbackChoices } from './fallback';
-import { useListPrices } from './list-prices';
 import { PriceFields, usablePriceSchema } from './price-fields';
+import { useListPrices } from './prices';
 
 const schema = modelSettingsSchema
   .pick({ public_id: true, pool: true, context_length: true, fallback: true })
@@ -31,6 +30,7 @@ export function ModelEditor({ config, backend, model, onClose }: ModelEditorProp
     onSaved: onClose,
   });
   const { control, form, values } = editor;
+  const kind = kindIn(config, backend.kind);
   const listPrices = useListPrices(backend.kind);
   const pools = config.backends.flatMap(({ model_rows }) => model_rows.flatMap(({ pool }) => pool ?? []));
   const bind = <Name extends keyof typeof values>(name: Name) => ({ control, name, lock: model.locks[name] });
@@ -53,6 +53,7 @@ export function ModelEditor({ config, backend, model, onClose }: ModelEditorProp
         />
         <NumberField
           {...bind('context_length')}
+          whole
           label="Context length"
           placeholder={String(model.discovered_context_length ?? 'Unknown')}
           hint="In tokens."
@@ -62,7 +63,11 @@ export function ModelEditor({ config, backend, model, onClose }: ModelEditorProp
         {...bind('fallback')}
         label="Fallbacks"
         placeholder="backend or backend/model, then Enter"
-        hint={`These replace the backend’s list (${backend.fallback.join(', ') || 'none'}).`}
+        hint={
+          backend.fallback.length > 0
+            ? `Tried in order, in place of the backend’s own: ${backend.fallback.join(', ')}.`
+            : 'Tried in order when this model fails.'
+        }
         suggestions={fallbackChoices(config.backends)}
       />
       <PriceFields
@@ -70,14 +75,14 @@ export function ModelEditor({ config, backend, model, onClose }: ModelEditorProp
         onChange={(price) => form.setValue('price', price, { shouldValidate: form.formState.isSubmitted })}
         errors={form.formState.errors.price}
         lock={model.locks.price}
-        offpeak={kindIn(config, backend.kind).has_offpeak}
+        offpeak={kind.has_offpeak}
         listed={listPrices.of(model.id)}
         asOf={listPrices.asOf}
       />
       <section aria-label="Conductor" className="border-t pt-4">
         <h3 className="font-semibold">Conductor</h3>
         <p className="mb-3 text-muted text-xs">These switches take effect at once.</p>
-        <ModelSwitches backend={backend} model={model} />
+        <ModelSwitches backend={backend} kind={kind} model={model} />
       </section>
     </EditorDialog>
   );

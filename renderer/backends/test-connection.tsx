@@ -6,6 +6,7 @@ import { api } from '../api/client';
 import { same } from '../forms/merge';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
+import { nameModels } from './name-models';
 
 const PROBLEMS: Record<ProbeProblem, string> = {
   refused: 'Connection refused',
@@ -17,8 +18,6 @@ const PROBLEMS: Record<ProbeProblem, string> = {
   redirect: 'Redirected',
   other: 'The test failed',
 };
-
-const MODELS_NAMED = 4;
 
 interface Connection {
   kind: string;
@@ -53,11 +52,9 @@ function Probed({ result: { ok, problem, error, latency_ms, models } }: { result
       </Notice>
     );
   }
-  const named = models.slice(0, MODELS_NAMED).map((model) => model.id);
   return (
     <Notice tone="good" title={`Connected in ${formatDuration(latency_ms)} · ${plural(models.length, 'model')}`}>
-      {named.join(', ') || 'It lists no models yet. Load one in the engine.'}
-      {models.length > named.length && ` and ${models.length - named.length} more`}
+      {nameModels(models)}
     </Notice>
   );
 }

@@ -3,8 +3,9 @@ import { Link } from 'wouter';
 import type { ConfigView } from '../../proxy-core/contract/config-api';
 import { plural } from '../../proxy-core/contract/format';
 import type { BudgetStatus } from '../../proxy-core/contract/live';
-import { kindIn, nameOf } from '../api/config';
+import { nameOf } from '../api/config';
 import { useApi, useConfig } from '../api/queries';
+import { unpricedModels } from '../backends/prices';
 import { Button } from '../ui/button';
 import { Card } from '../ui/card';
 import { LockedBy } from '../ui/field';
@@ -110,8 +111,8 @@ function Holders({ title, holders, onEdit, children }: HoldersProps) {
 function UnpricedModels({ config }: { config: ConfigView }) {
   const anyKeyHasBudget = config.users.some((user) => user.budget);
   const affected = config.backends
-    .filter((backend) => kindIn(config, backend.kind).cloud && (backend.budget || anyKeyHasBudget))
-    .map((backend) => ({ backend, count: backend.model_rows.filter((model) => model.enabled && !model.price).length }))
+    .filter((backend) => backend.budget || anyKeyHasBudget)
+    .map((backend) => ({ backend, count: unpricedModels(config, backend).length }))
     .filter(({ count }) => count > 0);
   if (affected.length === 0) return null;
   return (

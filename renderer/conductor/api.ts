@@ -7,7 +7,7 @@ import type {
 import type { LabelChange } from '../../proxy-core/contract/journal';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
-import { DECISION_TITLES } from './plan/plan-words';
+import { DECISION_TITLES } from './journal/plan-words';
 
 export const JOURNAL = '/v1/conductor/journal';
 export const decisionPath = (id: number): string => `/v1/conductor/decisions/${id}`;

@@ -1,9 +1,9 @@
 import { CLOUD_NOTICE } from '../../proxy-core/contract/conductor';
 import type { BackendView } from '../../proxy-core/contract/config-api';
+import type { KindInfo } from '../../proxy-core/contract/kind';
 import { MODES, type Mode } from '../../proxy-core/contract/switches';
-import { api } from '../api/client';
-import { backendPath, nameOf } from '../api/config';
-import { useAction } from '../api/queries';
+import { nameOf } from '../api/config';
+import { useBackendField } from '../backends/use-backend-field';
 import { Badge } from '../ui/badge';
 import { confirm } from '../ui/confirm';
 import { Segmented } from '../ui/segmented';
@@ -16,28 +16,30 @@ export const MODE_MEANINGS: Record<Mode, string> = {
   on: 'Guards step in when a turn goes wrong.',
 };
 
-const TONES = { off: 'neutral', shadow: 'warn', on: 'good' } as const;
+export const MODE_TONES = { off: 'neutral', shadow: 'warn', on: 'good' } as const;
 
 export function ModeBadge({ mode }: { mode: Mode }) {
-  return <Badge tone={TONES[mode]}>{MODE_NAMES[mode]}</Badge>;
+  return <Badge tone={MODE_TONES[mode]}>{MODE_NAMES[mode]}</Badge>;
 }
 
 /** Saves at once. On a backend that charges, it says so first. */
-export function BackendMode({ backend, cloud }: { backend: BackendView; cloud: boolean }) {
-  const save = useAction('config', (harness: Mode) =>
-    api.patch(backendPath(backend.id), { harness, base_version: backend.version }),
-  );
+export function BackendMode({ backend, kind }: { backend: BackendView; kind: KindInfo }) {
+  const [shown, save] = useBackendField(backend, 'harness');
   const choose = async (mode: Mode) => {
-    const raises = MODES.indexOf(mode) > MODES.indexOf(backend.harness);
+    const raises = MODES.indexOf(mode) > MODES.indexOf(shown);
     const title = `Set the conductor to ${mode} for ${nameOf(backend)}?`;
-    if (cloud && raises && !(await confirm({ title, body: CLOUD_NOTICE, action: `Set to ${mode}`, danger: false })))
+    if (
+      kind.cloud &&
+      raises &&
+      !(await confirm({ title, body: CLOUD_NOTICE, action: `Set to ${mode}`, danger: false }))
+    )
       return;
-    save.mutate(mode);
+    save(mode);
   };
   return (
     <Segmented
       label={`Conductor mode of ${nameOf(backend)}`}
-      value={save.isPending ? save.variables : backend.harness}
+      value={shown}
       onChange={choose}
       options={MODE_CHOICES}
       disabled={Boolean(backend.locks.harness)}

@@ -16,10 +16,10 @@ import { Stat, StatGrid } from '../ui/stat';
 import { Empty, Loaded } from '../ui/states';
 import { Table } from '../ui/table';
 import { JOURNAL, useOverview } from './api';
-import { DecisionDrawer } from './decision';
 import { extraAmount, extraVolume } from './groups';
-import { NoRows } from './journal';
-import { useJournalColumns } from './journal-columns';
+import { useJournalColumns } from './journal/columns';
+import { DecisionDrawer } from './journal/decision';
+import { NoRows } from './journal/journal';
 import { BackendMode, MODE_MEANINGS } from './mode';
 
 const LATEST = withQuery(JOURNAL, { kind: 'monitor', limit: 6 });
@@ -73,13 +73,13 @@ function Backends({ config }: { config: ConfigView }) {
       {config.backends.map((backend) => (
         <li key={backend.id} className="flex items-center gap-4 border-t px-4 py-2">
           <div className="min-w-0 flex-1 truncate">
-            <Link href={`/backends/${backend.id}/conductor`} className="link font-medium">
+            <Link href={`/backends/${backend.id}/conductor`} className="link">
               {nameOf(backend)}
             </Link>
             <p className="truncate text-muted text-xs">{MODE_MEANINGS[backend.harness]}</p>
           </div>
           {backend.locks.harness && <LockedBy variable={backend.locks.harness} />}
-          <BackendMode backend={backend} cloud={kindIn(config, backend.kind).cloud} />
+          <BackendMode backend={backend} kind={kindIn(config, backend.kind)} />
         </li>
       ))}
     </ul>
@@ -97,19 +97,16 @@ function Latest() {
   return (
     <Card flush title="Latest decisions" actions={all}>
       <Loaded query={useApi<Page<JournalRow>>('journal', LATEST)}>
-        {({ data }) =>
-          data.length === 0 ? (
-            <NoRows filtered={false} />
-          ) : (
-            <Table<JournalRow>
-              label="Latest decisions"
-              columns={columns}
-              rows={data}
-              rowKey={(row) => row.id}
-              onOpen={setOpened}
-            />
-          )
-        }
+        {({ data }) => (
+          <Table<JournalRow>
+            label="Latest decisions"
+            columns={columns}
+            rows={data}
+            rowKey={(row) => row.id}
+            onOpen={setOpened}
+            empty={<NoRows filtered={false} />}
+          />
+        )}
       </Loaded>
       {opened && <DecisionDrawer row={opened} onClose={() => setOpened(undefined)} />}
     </Card>

@@ -3,7 +3,8 @@ import type { ConnectModel } from '../../proxy-core/contract/connect';
 import { formatCount } from '../../proxy-core/contract/format';
 import { Card } from '../ui/card';
 import { CopyButton } from '../ui/copy';
-import { Field, Input, Select } from '../ui/field';
+import { Field, Input } from '../ui/field';
+import { ModelSelect } from './model-select';
 
 interface AddressCardProps {
   origin: string;
@@ -18,14 +19,7 @@ export function AddressCard({ origin, models, model, onChoose }: AddressCardProp
     <Card>
       <div className="grid grid-cols-2 gap-4">
         <Field label="Model" hint={<ModelHint model={model} />}>
-          <Select value={model?.id ?? ''} disabled={!model} onChange={(event) => onChoose(event.target.value)}>
-            {!model && <option value="">No models yet</option>}
-            {models.map(({ id }) => (
-              <option key={id} value={id}>
-                {id}
-              </option>
-            ))}
-          </Select>
+          <ModelSelect models={models} value={model?.id} onChange={onChoose} />
         </Field>
         <Field label="Base URL" hint="For any OpenAI-compatible client.">
           <div className="flex items-center gap-1">

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { ClientStatus, ConnectModel, ConnectView } from '../../proxy-core/contract/connect';
+import type { ClientStatus, ConnectView } from '../../proxy-core/contract/connect';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Card } from '../ui/card';
@@ -7,21 +7,25 @@ import { CodeBlock } from '../ui/copy';
 import { ChangeDialog } from './change-dialog';
 import { ConnectDialog } from './connect-dialog';
 import { connectCommand } from './snippets';
+import { chosenModel } from './use-connect';
 
 interface AgentsCardProps {
   view: ConnectView;
-  origin: string;
-  model: ConnectModel | undefined;
+  /** The model that was picked on this screen, if one was. */
+  picked: string | null;
 }
 
-export function AgentsCard({ view, origin, model }: AgentsCardProps) {
+export function AgentsCard({ view, picked }: AgentsCardProps) {
   if (!view.clients) {
     return (
       <Card
         title="Coding agents"
         description="Their files are on your machine, so run this there, with a key from Users."
       >
-        <CodeBlock code={connectCommand(origin, model?.id ?? 'MODEL')} label="connect command" />
+        <CodeBlock
+          code={connectCommand(view.origin, chosenModel(view.models, picked)?.id ?? 'MODEL')}
+          label="connect command"
+        />
       </Card>
     );
   }
@@ -29,15 +33,16 @@ export function AgentsCard({ view, origin, model }: AgentsCardProps) {
     <Card flush title="Coding agents" description="You see the change before it is written, and can undo it.">
       <ul>
         {view.clients.map((client) => (
-          <AgentRow key={client.id} client={client} view={view} model={model} />
+          <AgentRow key={client.id} client={client} view={view} picked={picked} />
         ))}
       </ul>
     </Card>
   );
 }
 
-function AgentRow({ client, view, model }: Omit<AgentsCardProps, 'origin'> & { client: ClientStatus }) {
+function AgentRow({ client, view, picked }: AgentsCardProps & { client: ClientStatus }) {
   const [dialog, setDialog] = useState<'connect' | 'undo'>();
+  const model = chosenModel(view.models, picked ?? client.connection?.model);
   const close = () => setDialog(undefined);
   const { tone, state, detail } = summarise(client, view);
   return (
@@ -57,9 +62,7 @@ function AgentRow({ client, view, model }: Omit<AgentsCardProps, 'origin'> & { c
       <Button size="sm" className="w-20" disabled={!model} onClick={() => setDialog('connect')}>
         {client.connection ? 'Update' : 'Connect'}
       </Button>
-      {dialog === 'connect' && model && (
-        <ConnectDialog client={client} model={model} keyNeeded={view.key_needed} onClose={close} />
-      )}
+      {dialog === 'connect' && model && <ConnectDialog client={client} view={view} suggested={model} onClose={close} />}
       {dialog === 'undo' && (
         <ChangeDialog
           title={`Disconnect ${client.label}`}

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode, SubmitEvent } from 'react';
+import type { ReactNode } from 'react';
 import type { ConnectChange } from '../../proxy-core/contract/connect';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
@@ -39,10 +39,6 @@ export function ChangeDialog({ path, request = {}, action, done, children, ...di
     dialog.onClose();
   });
   const isShown = preview.isSuccess && !preview.isPlaceholderData;
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    apply.mutate();
-  };
 
   const footer = (
     <>
@@ -53,7 +49,7 @@ export function ChangeDialog({ path, request = {}, action, done, children, ...di
     </>
   );
   return (
-    <Dialog wide {...dialog} footer={footer} onSubmit={submit}>
+    <Dialog wide {...dialog} footer={footer} onSubmit={() => apply.mutate()}>
       <div className="grid grid-cols-1 gap-3">
         {children}
         {preview.error ? (

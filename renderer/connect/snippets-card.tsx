@@ -1,14 +1,16 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
+import type { ConnectModel, ConnectView } from '../../proxy-core/contract/connect';
 import { Card } from '../ui/card';
 import { CodeBlock } from '../ui/copy';
 import { Tabs } from '../ui/tabs';
-import { SNIPPETS, type SnippetInput } from './snippets';
+import { SNIPPETS } from './snippets';
 
 type SnippetId = keyof typeof SNIPPETS;
 const TABS = Object.entries(SNIPPETS).map(([id, { label }]) => ({ value: id as SnippetId, label }));
 
-export function SnippetsCard(input: SnippetInput) {
+export function SnippetsCard({ view, model }: { view: ConnectView; model: ConnectModel | undefined }) {
+  const input = { origin: view.origin, model: model?.id ?? 'MODEL', keyNeeded: view.key_needed };
   const [chosen, setChosen] = useState<SnippetId>('curl');
   const { label, write, hint } = SNIPPETS[chosen];
   const description = input.keyNeeded ? (

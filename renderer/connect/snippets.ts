@@ -1,7 +1,7 @@
 import { NO_KEY } from '../../proxy-core/contract/connect';
 import { shellWord } from '../../proxy-core/contract/shell-word';
 
-export interface SnippetInput {
+interface SnippetInput {
   origin: string;
   model: string;
   keyNeeded: boolean;

@@ -5,6 +5,7 @@ import { UNKNOWN } from '../../proxy-core/contract/format';
 import { Button } from '../ui/button';
 import { Dialog, type DialogProps, Drawer } from '../ui/dialog';
 import { Notice } from '../ui/notice';
+import { fieldWords } from './messages';
 import { useUnsavedChanges } from './unsaved';
 import type { EditorState } from './use-editor';
 
@@ -14,7 +15,7 @@ function spell(value: unknown): string {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   if (typeof value !== 'object') return String(value);
   const shown = Object.entries(value).filter(([name, part]) => name !== 'id' && part !== null);
-  return shown.map(([name, part]) => `${name.replaceAll('_', ' ')} ${spell(part)}`).join(', ');
+  return shown.map(([name, part]) => `${fieldWords(name)} ${spell(part)}`).join(', ');
 }
 
 /** What stands in the way of a save and belongs to no single field. */
@@ -24,7 +25,7 @@ function Obstacle({ editor }: { editor: EditorState }) {
     <Notice tone="warn" title="Changed elsewhere while you were editing">
       {editor.clashes.map(({ name, theirs }) => (
         <p key={name} className="line-clamp-3 first-letter:uppercase">
-          {name.replaceAll('_', ' ')} is now <strong className="font-medium">{spell(theirs)}</strong>
+          {fieldWords(name)} is now <strong className="font-medium">{spell(theirs)}</strong>
         </p>
       ))}
       <div className="mt-2 flex gap-2">

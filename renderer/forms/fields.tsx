@@ -8,7 +8,7 @@ import {
   type Path,
   useController,
 } from 'react-hook-form';
-import { Field, type FieldProps, Input, Select } from '../ui/field';
+import { Field, type FieldProps, Input, Select, Textarea } from '../ui/field';
 import { type Choice, Segmented } from '../ui/segmented';
 import { Switch } from '../ui/switch';
 import { ListInput } from './list-input';
@@ -53,6 +53,10 @@ export function TextField<Values extends FieldValues>(props: BoundProps<Values, 
   );
 }
 
+export function TextareaField<Values extends FieldValues>(props: BoundProps<Values, string> & { rows: number }) {
+  return <Bound {...props}>{(field) => <Textarea {...field} rows={props.rows} />}</Bound>;
+}
+
 /** Blank is null. */
 export function OptionalTextField<Values extends FieldValues>(props: BoundProps<Values, string | null> & Typed) {
   return (
@@ -70,8 +74,14 @@ export function OptionalTextField<Values extends FieldValues>(props: BoundProps<
   );
 }
 
-export function NumberField<Values extends FieldValues>(props: BoundProps<Values, number | null> & Typed) {
-  return <Bound {...props}>{(field) => <NumberInput {...field} placeholder={props.placeholder} />}</Bound>;
+export function NumberField<Values extends FieldValues>(
+  props: BoundProps<Values, number | null> & Typed & { whole?: boolean },
+) {
+  return (
+    <Bound {...props}>
+      {(field) => <NumberInput {...field} placeholder={props.placeholder} whole={props.whole} />}
+    </Bound>
+  );
 }
 
 export function ListField<Values extends FieldValues>(props: BoundProps<Values, string[] | null> & Typed) {

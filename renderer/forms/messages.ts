@@ -1,6 +1,9 @@
 import type { z } from 'zod';
 import { formatCount } from '../../proxy-core/contract/format';
 
+/** A field of the API, by the name that the screens give it. */
+export const fieldWords = (name: string): string => name.replace(/^harness/, 'conductor').replaceAll('_', ' ');
+
 /** zod's complaints in the words of a form. */
 export const plainMessage: z.core.$ZodErrorMap = (issue) => {
   switch (issue.code) {

@@ -93,5 +93,7 @@ export function useEditor<Values extends FieldValues, Result>(options: EditorOpt
   };
 }
 
+export type Editor<Values extends FieldValues> = ReturnType<typeof useEditor<Values, unknown>>;
+
 /** The part of an editor that does not depend on its fields. */
-export type EditorState = Omit<ReturnType<typeof useEditor<FieldValues, unknown>>, 'form' | 'control' | 'values'>;
+export type EditorState = Omit<Editor<FieldValues>, 'form' | 'control' | 'values'>;

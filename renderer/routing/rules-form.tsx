@@ -10,6 +10,7 @@ import { SelectField, TextField } from '../forms/fields';
 import { useEditor } from '../forms/use-editor';
 import { Button, IconButton } from '../ui/button';
 import { Card } from '../ui/card';
+import { Options } from '../ui/field';
 import { Empty } from '../ui/states';
 import { Switch } from '../ui/switch';
 import { toast } from '../ui/toast';
@@ -113,11 +114,7 @@ function RuleFields({ control, index, lock, backends }: RuleFieldsProps) {
         lock={lock}
         className="flex-2"
       >
-        {backends.map((backend) => (
-          <option key={backend.id} value={backend.id}>
-            {nameOf(backend)}
-          </option>
-        ))}
+        <Options of={Object.fromEntries(backends.map((backend) => [backend.id, nameOf(backend)]))} />
       </SelectField>
       <div className="flex h-8 items-center px-2">
         <Switch aria-label="Use this rule" checked={enabled.value} onCheckedChange={enabled.onChange} lock={lock} />

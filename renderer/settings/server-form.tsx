@@ -2,7 +2,6 @@ import { type ReactNode, useState } from 'react';
 import { settingsSchema } from '../../proxy-core/contract/config';
 import type { ConfigView } from '../../proxy-core/contract/config-api';
 import { api } from '../api/client';
-
 import { useStatus } from '../api/queries';
 import { EditorForm } from '../forms/editor-frame';
 import { NumberField, TextField } from '../forms/fields';
@@ -58,6 +57,7 @@ export function ServerForm({ settings, children }: { settings: ConfigView['setti
       <Section title="History" description="Prompts and answers are not kept in the ledger.">
         <NumberField
           {...bind('retention_days')}
+          whole
           className="col-span-4"
           label="Days to keep each request"
           hint="Totals and budgets outlive the requests behind them."

@@ -5,19 +5,19 @@ import { Link } from 'wouter';
 import type { ConnectView } from '../../proxy-core/contract/connect';
 import type { TestMessageResult } from '../../proxy-core/contract/fleet';
 import { formatDuration } from '../../proxy-core/contract/format';
-import { api } from '../api/client';
-import { useApi } from '../api/queries';
+import { api, withQuery } from '../api/client';
+import { ModelSelect } from '../connect/model-select';
 import { SnippetsCard } from '../connect/snippets-card';
+import { chosenModel, useConnect } from '../connect/use-connect';
 import { Button } from '../ui/button';
 import { Card } from '../ui/card';
 import { CopyButton } from '../ui/copy';
-import { Select } from '../ui/field';
 import { Notice } from '../ui/notice';
 import { Loaded } from '../ui/states';
 import { Step } from './step';
 
 export function AddressStep({ ready }: { ready: boolean }) {
-  const query = useApi<ConnectView>(['config', 'status'], '/v1/connect');
+  const query = useConnect();
   return (
     <Step number={2} title="Point your apps at this address" state={ready ? 'current' : 'waiting'}>
       {ready ? (
@@ -33,10 +33,11 @@ export function AddressStep({ ready }: { ready: boolean }) {
 
 function Address({ view }: { view: ConnectView }) {
   const [chosen, setChosen] = useState<string>();
-  const model = (view.models.find(({ id }) => id === chosen) ?? view.models[0])?.id;
-  const test = useMutation({ mutationFn: () => api.post<TestMessageResult>('/v1/config/test-message', { model }) });
-  const isRemote = view.clients === null;
-  const origin = isRemote ? location.origin : view.origin;
+  const model = chosenModel(view.models, chosen);
+  const test = useMutation({
+    mutationFn: () => api.post<TestMessageResult>('/v1/config/test-message', { model: model?.id }),
+  });
+  const address = `${view.origin}/v1`;
   const failure = test.error?.message ?? test.data?.error;
 
   return (
@@ -44,24 +45,17 @@ function Address({ view }: { view: ConnectView }) {
       <Card>
         <div className="grid grid-cols-1 gap-3">
           <p className="flex items-center justify-between gap-2 rounded-lg bg-accent-soft py-2 pr-2 pl-4">
-            <code className="truncate font-medium text-accent text-lg">{origin}/v1</code>
-            <CopyButton text={`${origin}/v1`} label="address" />
+            <code className="truncate font-medium text-accent text-lg">{address}</code>
+            <CopyButton text={address} label="address" />
           </p>
           <div className="flex gap-2">
-            <Select
+            <ModelSelect
               aria-label="Model"
               className="flex-1"
-              disabled={!model}
-              value={model ?? ''}
-              onChange={(event) => setChosen(event.target.value)}
-            >
-              {!model && <option value="">No models yet: load one in your engine</option>}
-              {view.models.map(({ id }) => (
-                <option key={id} value={id}>
-                  {id}
-                </option>
-              ))}
-            </Select>
+              models={view.models}
+              value={model?.id}
+              onChange={setChosen}
+            />
             <Button icon={SendHorizontal} disabled={!model} busy={test.isPending} onClick={() => test.mutate()}>
               Send a test message
             </Button>
@@ -86,10 +80,10 @@ function Address({ view }: { view: ConnectView }) {
           )}
         </div>
       </Card>
-      <SnippetsCard origin={origin} model={model ?? 'MODEL'} keyNeeded={isRemote || view.key_needed} />
+      <SnippetsCard view={view} model={model} />
       <p className="text-muted">
         Using a coding agent?{' '}
-        <Link href="/connect" className="link">
+        <Link href={withQuery('/connect', { model: chosen })} className="link">
           Connect
         </Link>{' '}
         sets it up for you.

@@ -4,7 +4,7 @@ import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { useSignInNeeded } from '../api/client';
 import { followLiveEvents } from '../api/live';
 import { useConfig } from '../api/queries';
-import { ConfirmHost } from '../ui/confirm';
+import { AskHost } from '../ui/ask';
 import { Page } from '../ui/page';
 import { Empty, Loaded, Loading } from '../ui/states';
 import { ToastHost } from '../ui/toast';
@@ -39,7 +39,7 @@ function Workspace() {
         </main>
         <Banners />
       </div>
-      <ConfirmHost />
+      <AskHost />
       <ToastHost />
     </div>
   );

@@ -24,7 +24,7 @@ export function Card({ title, description, actions, flush, className, children }
             <h2 id={titleId} className="font-semibold">
               {title}
             </h2>
-            {description && <p className="text-muted text-xs">{description}</p>}
+            {description && <p className="text-muted text-xs [overflow-wrap:anywhere]">{description}</p>}
           </div>
           {actions && <div className="flex shrink-0 items-center gap-2">{actions}</div>}
         </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
+import { ask } from './ask';
 import { Button } from './button';
 import { Dialog } from './dialog';
 
@@ -11,31 +11,19 @@ interface Question {
   danger?: boolean;
 }
 
-const useAsked = create<(Question & { resolve(agreed: boolean): void }) | null>(() => null);
-
 /** Asks before something that cannot be undone. */
-export function confirm(question: Question): Promise<boolean> {
-  return new Promise((resolve) => useAsked.setState({ ...question, resolve }, true));
-}
-
-export function ConfirmHost() {
-  const asked = useAsked();
-  if (!asked) return null;
-  const answer = (agreed: boolean) => () => {
-    useAsked.setState(null, true);
-    asked.resolve(agreed);
-  };
-  const footer = (
-    <>
-      <Button data-autofocus onClick={answer(false)}>
-        Cancel
-      </Button>
-      <Button variant={asked.danger === false ? 'primary' : 'danger'} onClick={answer(true)}>
-        {asked.action}
-      </Button>
-    </>
-  );
-  return (
-    <Dialog role="alertdialog" title={asked.title} description={asked.body} onClose={answer(false)} footer={footer} />
-  );
+export function confirm({ title, body, action, danger = true }: Question): Promise<boolean> {
+  return ask((answer) => {
+    const footer = (
+      <>
+        <Button data-autofocus onClick={() => answer(false)}>
+          Cancel
+        </Button>
+        <Button variant={danger ? 'danger' : 'primary'} onClick={() => answer(true)}>
+          {action}
+        </Button>
+      </>
+    );
+    return <Dialog role="alertdialog" title={title} description={body} onClose={() => answer(false)} footer={footer} />;
+  });
 }

@@ -22,6 +22,12 @@ const FIRST_CONTROL = 'input:enabled:not([aria-hidden]), select:enabled, textare
 function Modal({ title, description, onClose, footer, alert, onSubmit, children, ...look }: DialogProps & Look) {
   const [opener] = useState(document.activeElement);
   const Body = onSubmit ? 'form' : 'div';
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    // React would carry it through the portal, to a form that the dialog was opened from.
+    event.stopPropagation();
+    onSubmit?.(event);
+  };
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -53,7 +59,7 @@ function Modal({ title, description, onClose, footer, alert, onSubmit, children,
               </div>
               <IconButton label="Close" icon={X} onClick={onClose} className="-mr-1.5" />
             </div>
-            <Body {...(onSubmit && { onSubmit, noValidate: true })} className="flex min-h-0 flex-1 flex-col">
+            <Body {...(onSubmit && { onSubmit: submit, noValidate: true })} className="flex min-h-0 flex-1 flex-col">
               {children && (
                 <div
                   tabIndex={onSubmit ? undefined : 0}

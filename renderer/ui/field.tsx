@@ -87,6 +87,14 @@ export function LockedBy({ variable }: { variable: string }) {
 const CONTROL =
   'w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-ink placeholder:text-faint focus-visible:-outline-offset-1 disabled:cursor-not-allowed disabled:border-line disabled:bg-sunken disabled:text-muted aria-invalid:border-bad aria-invalid:outline-bad';
 
+const MOST_SUGGESTIONS = 100;
+
+/** A fleet can offer thousands of ids, and drawing them all would slow each keystroke. */
+function fitting(suggestions: string[], typed: string): string[] {
+  const wanted = typed.trim().toLowerCase();
+  return [...new Set(suggestions.filter((text) => text.toLowerCase().includes(wanted)))].slice(0, MOST_SUGGESTIONS);
+}
+
 export function Input({ className, suggestions, ...props }: ComponentProps<'input'> & { suggestions?: string[] }) {
   const control = useFieldControl();
   const listId = useId();
@@ -102,7 +110,7 @@ export function Input({ className, suggestions, ...props }: ComponentProps<'inpu
       />
       {suggestions && (
         <datalist id={listId}>
-          {[...new Set(suggestions)].map((suggestion) => (
+          {fitting(suggestions, String(props.value ?? '')).map((suggestion) => (
             <option key={suggestion} value={suggestion} />
           ))}
         </datalist>
@@ -132,6 +140,16 @@ export function Select({ className, ...props }: ComponentProps<'select'>) {
       <ChevronDown aria-hidden className="pointer-events-none absolute top-2.25 right-2 size-3.5 text-muted" />
     </div>
   );
+}
+
+/** The options of a select: plain values, or each value's label. */
+export function Options({ of }: { of: readonly string[] | Record<string, string> }) {
+  const entries = Array.isArray(of) ? of.map((value) => [value, value]) : Object.entries(of);
+  return entries.map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
 }
 
 export function SearchInput({ label, className, ...props }: ComponentProps<'input'> & { label: string }) {

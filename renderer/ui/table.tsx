@@ -20,6 +20,8 @@ export interface TableProps<Row> {
   rowKey(row: Row): string | number;
   /** Makes rows clickable, and the first cell a button for the keyboard. */
   onOpen?(row: Row): void;
+  /** Stands in for a table without rows. */
+  empty?: ReactNode;
 }
 
 const CELL = 'px-2 first:pl-4 last:pr-4';
@@ -87,9 +89,10 @@ export function TableRow<Row>({ row, columns, onOpen, ...props }: TableRowProps<
   );
 }
 
-export function Table<Row>({ label, columns, rows, rowKey, onOpen }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, rowKey, onOpen, empty }: TableProps<Row>) {
+  if (empty && rows.length === 0) return empty;
   return (
-    <table aria-label={label} className={TABLE}>
+    <table aria-label={label} className={clsx(TABLE, '[&_td]:py-1.5')}>
       <TableHead columns={columns} />
       <tbody>
         {rows.map((row) => (

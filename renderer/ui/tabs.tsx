@@ -33,14 +33,27 @@ export function Tabs<Value extends string>({ label, value, onChange, options, ch
   );
 }
 
+const PILLS = {
+  bar: '-mt-1 flex shrink-0 gap-1 overflow-x-auto',
+  tab: 'flex h-7 items-center whitespace-nowrap rounded-md px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current=page]:bg-accent-soft aria-[current=page]:text-accent',
+};
+
+interface NavTabsProps {
+  label: string;
+  links: readonly { href: string; label: string }[];
+  /** For a second row, below the screen's own tabs. */
+  pills?: boolean;
+}
+
 /** Tabs that are the routes of a screen. */
-export function NavTabs({ label, links }: { label: string; links: readonly { href: string; label: string }[] }) {
+export function NavTabs({ label, links, pills }: NavTabsProps) {
   const [location] = useLocation();
   const current = links.findLast(({ href }) => location === href || location.startsWith(`${href}/`));
+  const { bar, tab } = pills ? PILLS : { bar: BAR, tab: TAB };
   return (
-    <nav aria-label={label} className={BAR}>
+    <nav aria-label={label} className={bar}>
       {links.map((link) => (
-        <Link key={link.href} href={link.href} aria-current={link === current ? 'page' : undefined} className={TAB}>
+        <Link key={link.href} href={link.href} aria-current={link === current ? 'page' : undefined} className={tab}>
           {link.label}
         </Link>
       ))}

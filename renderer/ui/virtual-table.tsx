@@ -18,6 +18,7 @@ export function VirtualTable<Row>({
   rows,
   rowKey,
   onOpen,
+  empty,
   rowHeight = 40,
   onEnd,
 }: VirtualTableProps<Row>) {
@@ -35,6 +36,7 @@ export function VirtualTable<Row>({
     if (end >= rows.length) onEnd?.();
   }, [end, rows.length, onEnd]);
 
+  if (empty && rows.length === 0) return empty;
   return (
     <section
       ref={scroller}

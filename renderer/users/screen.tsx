@@ -90,20 +90,19 @@ function Users({ config }: { config: ConfigView }) {
   return (
     <>
       <Card flush>
-        {config.users.length === 0 ? (
-          <Empty icon={KeyRound} title="No keys yet">
-            Apps on this computer work without one. A key puts a name on requests, and can have its own models and
-            budget.
-          </Empty>
-        ) : (
-          <Table
-            label="Users"
-            columns={[...COLUMNS, actions]}
-            rows={config.users}
-            rowKey={({ id }) => id}
-            onOpen={open}
-          />
-        )}
+        <Table
+          label="Users"
+          columns={[...COLUMNS, actions]}
+          rows={config.users}
+          rowKey={({ id }) => id}
+          onOpen={open}
+          empty={
+            <Empty icon={KeyRound} title="No keys yet">
+              Apps on this computer work without one. A key puts a name on requests, and can have its own models and
+              budget.
+            </Empty>
+          }
+        />
       </Card>
       <Notice title="Before you share a cloud key">
         When other people reach a cloud API through your key, you are their provider. The vendor holds you answerable

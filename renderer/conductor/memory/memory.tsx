@@ -3,14 +3,12 @@ import { useSearchParams } from 'wouter';
 import type { MemoryOverview } from '../../../proxy-core/contract/memory';
 import { useApi } from '../../api/queries';
 import { Loaded } from '../../ui/states';
-import { useDocument } from '../api';
-import { WATCHING_FILES } from '../file-problems';
+import { WATCHING_FILES } from '../documents/file-problems';
 import { Notes } from './notes';
 import { Writer } from './writer';
 
 export function Memory() {
   const overview = useApi<MemoryOverview>(['conductor', 'config'], '/v1/conductor/memory', WATCHING_FILES);
-  const document = useDocument('memory');
   const [params, setParams] = useSearchParams();
   // Chosen once, so that the list does not switch to another user under an open editor.
   const first = useRef<string>(undefined);
@@ -22,7 +20,7 @@ export function Memory() {
         return (
           <>
             <Notes key={owner} owner={owner} owners={owners} onOwner={(chosen) => setParams({ owner: chosen })} />
-            <Loaded query={document}>{(saved) => <Writer saved={saved} today={writer_today} />}</Loaded>
+            <Writer today={writer_today} />
           </>
         );
       }}

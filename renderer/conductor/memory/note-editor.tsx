@@ -1,7 +1,5 @@
 import {
-  NOTE_KINDS,
   NOTE_LIMITS,
-  NOTE_SCOPES,
   type Note,
   type NoteFields,
   noteFieldsOf,
@@ -9,9 +7,9 @@ import {
 } from '../../../proxy-core/contract/memory';
 import { api } from '../../api/client';
 import { EditorDialog } from '../../forms/editor-frame';
-import { ListField, SelectField, TextField } from '../../forms/fields';
+import { ListField, SelectField, TextareaField, TextField } from '../../forms/fields';
 import { useEditor } from '../../forms/use-editor';
-import { Field, Textarea } from '../../ui/field';
+import { Options } from '../../ui/field';
 import { KIND_NAMES, notePath, notesPath, SCOPE_NAMES } from './note-words';
 
 const BLANK: NoteFields = {
@@ -36,32 +34,24 @@ export function NoteEditor({ owner, note, onClose }: { owner: string; note: Note
         : api.post(notesPath(owner), values),
     onSaved: onClose,
   });
-  const { control, form, values } = editor;
-  const scopes = NOTE_SCOPES.filter((scope) => scope !== 'session' || values.session);
+  const { control, values } = editor;
+  const { session, ...lastingScopes } = SCOPE_NAMES;
   return (
     <EditorDialog editor={editor} title={note ? 'Edit note' : 'New note'} onClose={onClose}>
       <TextField control={control} name="title" label="Title" placeholder="Package manager" />
-      <Field
+      <TextareaField
+        control={control}
+        name="body"
+        rows={4}
         label="Text"
         hint={`Up to ${NOTE_LIMITS.words} words. Keys and passwords are masked.`}
-        error={form.formState.errors.body?.message}
-      >
-        <Textarea rows={4} {...form.register('body')} />
-      </Field>
+      />
       <div className="grid grid-cols-2 gap-3">
         <SelectField control={control} name="kind" label="Kind" hint="Rules and decisions open every session.">
-          {NOTE_KINDS.map((kind) => (
-            <option key={kind} value={kind}>
-              {KIND_NAMES[kind]}
-            </option>
-          ))}
+          <Options of={KIND_NAMES} />
         </SelectField>
         <SelectField control={control} name="scope" label="Holds for">
-          {scopes.map((scope) => (
-            <option key={scope} value={scope}>
-              {SCOPE_NAMES[scope]}
-            </option>
-          ))}
+          <Options of={values.session ? SCOPE_NAMES : lastingScopes} />
         </SelectField>
       </div>
       {values.scope === 'project' && (

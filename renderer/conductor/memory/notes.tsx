@@ -7,7 +7,7 @@ import { Card } from '../../ui/card';
 import { SearchInput, Select } from '../../ui/field';
 import { Segmented } from '../../ui/segmented';
 import { Empty, Loaded } from '../../ui/states';
-import { FileProblems, WATCHING_FILES } from '../file-problems';
+import { FileProblems, WATCHING_FILES } from '../documents/file-problems';
 import { NoteEditor } from './note-editor';
 import { NoteRow } from './note-row';
 import { notesPath } from './note-words';
@@ -39,15 +39,13 @@ export function Notes({ owner, owners, onOwner }: NotesProps) {
 
   const actions = (
     <>
-      <div className="w-48">
-        <Select aria-label="Whose notes" value={owner} onChange={(event) => onOwner(event.target.value)}>
-          {owners.map(({ id, label, waiting }) => (
-            <option key={id} value={id}>
-              {waiting > 0 ? `${label} (${waiting} to review)` : label}
-            </option>
-          ))}
-        </Select>
-      </div>
+      <Select className="w-48" aria-label="Whose notes" value={owner} onChange={(event) => onOwner(event.target.value)}>
+        {owners.map(({ id, label, waiting }) => (
+          <option key={id} value={id}>
+            {waiting > 0 ? `${label} (${waiting} to review)` : label}
+          </option>
+        ))}
+      </Select>
       <Button icon={Plus} onClick={() => setEditing('new')}>
         New note
       </Button>
@@ -56,12 +54,7 @@ export function Notes({ owner, owners, onOwner }: NotesProps) {
   return (
     <>
       <FileProblems title="These files are skipped" problems={query.data?.problems ?? []} />
-      <Card
-        flush
-        title="Notes"
-        description={<span className="[overflow-wrap:anywhere]">{query.data?.folder}</span>}
-        actions={actions}
-      >
+      <Card flush title="Notes" description={query.data?.folder} actions={actions}>
         <Loaded query={query}>
           {() =>
             all.length === 0 ? (
@@ -73,13 +66,12 @@ export function Notes({ owner, owners, onOwner }: NotesProps) {
               <>
                 <div className="flex items-center justify-between gap-2 px-4 pt-1 pb-3">
                   <Segmented label="Which notes" options={SHELVES} value={shelf} onChange={setShelf} />
-                  <div className="w-56">
-                    <SearchInput
-                      label="Search notes"
-                      value={search}
-                      onChange={(event) => setSearch(event.target.value)}
-                    />
-                  </div>
+                  <SearchInput
+                    className="w-56"
+                    label="Search notes"
+                    value={search}
+                    onChange={(event) => setSearch(event.target.value)}
+                  />
                 </div>
                 <ul aria-label="Notes">
                   {listed.slice(0, most).map((note) => (

@@ -4,6 +4,7 @@ import { api } from '../../api/client';
 import { backendPath, nameOf } from '../../api/config';
 import { EditorDialog } from '../../forms/editor-frame';
 import { NumberField, SegmentedField } from '../../forms/fields';
+import { pick } from '../../forms/merge';
 import { useEditor } from '../../forms/use-editor';
 import { MODE_CHOICES, MODE_NAMES } from '../mode';
 
@@ -23,10 +24,10 @@ const CAPS = [
 ] as const;
 
 export function WriterEditor({ backend, onClose }: { backend: BackendView; onClose(): void }) {
-  const { writer, writer_usd_day, writer_runs_day, writer_prompt_tokens, locks } = backend;
+  const { locks } = backend;
   const editor = useEditor({
     schema,
-    saved: { writer, writer_usd_day, writer_runs_day, writer_prompt_tokens },
+    saved: pick(backend, schema.keyof().options),
     save: (changes) => api.patch(backendPath(backend.id), { ...changes, base_version: backend.version }),
     onSaved: onClose,
   });
@@ -42,7 +43,15 @@ export function WriterEditor({ backend, onClose }: { backend: BackendView; onClo
       />
       <div className="grid grid-cols-3 gap-3">
         {CAPS.map(([name, label, hint]) => (
-          <NumberField key={name} control={editor.control} name={name} label={label} hint={hint} lock={locks[name]} />
+          <NumberField
+            key={name}
+            control={editor.control}
+            name={name}
+            label={label}
+            hint={hint}
+            lock={locks[name]}
+            whole={name !== 'writer_usd_day'}
+          />
         ))}
       </div>
     </EditorDialog>
