@@ -33,7 +33,7 @@ function payloadOf({ headers, body }: UpstreamRequest): Pick<Dispatcher.Dispatch
   const size = body ? sizeOf(body) : 0;
   if (size <= JOIN_UP_TO_BYTES) return { headers, body: body && joined(body) };
   // undici documents any iterable as a body, though its types name only streams.
-  return { headers: { ...headers, 'content-length': String(size) }, body: body as unknown as Readable };
+  return { headers: Object.assign({ 'content-length': String(size) }, headers), body: body as unknown as Readable };
 }
 
 /** Connections to backends. Redirects are never followed, so a key goes only to the origin that it was saved for. */

@@ -12,6 +12,7 @@ interface Field extends TopMember {
 }
 
 const QUOTE = 0x22;
+const T_OF_TRUE = 0x74;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 /** Takes a body piece by piece. Most of the work is done as each arrives, so a large one never holds the thread. */
@@ -95,7 +96,9 @@ export class JsonBody {
     const field = this.field(key);
     if (!field) return undefined;
     const { start, end } = field;
-    return this.pieces.byteAt(start) === QUOTE ? this.stringAt(start, end) : JSON.parse(this.pieces.text(start, end));
+    const first = this.pieces.byteAt(start);
+    if (first === QUOTE) return this.stringAt(start, end);
+    return first === T_OF_TRUE || JSON.parse(this.pieces.text(start, end));
   }
 
   /** The JSON text of each item, in parts. None when the member is not an array. */

@@ -29,8 +29,8 @@ export interface Arrival {
 
 export const CLIENT_LEFT: Failure = { status: 499, code: 'client_left', message: 'The client closed the connection.' };
 
-// Small integers turn into hex many times faster than a whole timestamp does.
-const hex16 = (value: number): string => (0x1_0000 | (value & 0xffff)).toString(16).slice(1);
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+const hex16 = (value: number): string => `${HEX[(value >> 8) & 0xff]}${HEX[value & 0xff]}`;
 
 /** A version 7 UUID. Ids that rise with time keep the ledger's index cheap to write. */
 function timeOrderedId(ms: number): string {

@@ -16,7 +16,7 @@ const rounded = (value: number | undefined): number | null =>
 /** Sums a finished request's attempts. `status` is the one that the client got. */
 export function ledgerRowOf(exchange: Exchange, status: number, failure: Failure | undefined): LedgerRow {
   const { arrival, request, route, conductor } = exchange;
-  const attempts = exchange.attempts.flatMap(({ record }) => record ?? []);
+  const attempts = exchange.attempts.map(({ record }) => record).filter((record) => record !== undefined);
   const sent = exchange.attempts.filter(({ outcome }) => outcome !== 'skipped');
   const last = sent.at(-1);
   const answer = conductor.conductor_acted ? exchange.conducted : last?.meter;

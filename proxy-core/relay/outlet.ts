@@ -57,8 +57,7 @@ export class Outlet {
 
   write(frames: readonly Frame[]): void {
     const { wording } = this;
-    const upstreamStreams = this.answered?.answer?.streamed ?? this.exchange.request?.stream === true;
-    if (!wording?.streams(upstreamStreams)) {
+    if (!wording?.streams(this.upstreamStreams)) {
       this.gathered.push(...frames);
       return;
     }
@@ -122,15 +121,23 @@ export class Outlet {
     this.exchange.arrival.reply.open(headers);
   }
 
+  private get upstreamStreams(): boolean {
+    return this.answered?.answer?.streamed ?? this.exchange.request?.stream === true;
+  }
+
   /** The attempt whose answer the client gets: the last that delivered any, or else the last that was sent. */
   private get answered(): Attempt | undefined {
     const { attempts } = this.exchange;
-    return attempts.findLast(({ delivered }) => delivered) ?? attempts.findLast(({ outcome }) => outcome !== 'skipped');
+    let answered: Attempt | undefined;
+    for (const attempt of attempts) {
+      if (attempt.delivered || (attempt.outcome !== 'skipped' && !answered?.delivered)) answered = attempt;
+    }
+    return answered;
   }
 
   private headers(): OutgoingHttpHeaders {
     const { answered, exchange } = this;
-    const headers: OutgoingHttpHeaders = { 'x-tandem-request-id': exchange.id, ...exchange.arrival.replyHeaders };
+    const headers: OutgoingHttpHeaders = Object.assign({ 'x-tandem-request-id': exchange.id }, exchange.arrival.replyHeaders);
     const target = answered?.target ?? exchange.route?.target;
     if (target) headers['x-tandem-backend'] = target.backend.id;
     const upstream: IncomingHttpHeaders = answered?.answer?.headers ?? {};

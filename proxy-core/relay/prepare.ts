@@ -62,7 +62,8 @@ export function prepare(arrival: Arrival, request: ClientRequest, target: Target
 
 /** Client headers pass only by name, so a client's credentials never do. */
 function upstreamHeaders(client: IncomingHttpHeaders, link: Link, endpoint: Endpoint): Record<string, string> {
-  const headers = { ...link.postHeaders };
+  // Not a spread: V8 makes a new hidden class each time a key is added to one.
+  const headers = Object.assign({}, link.postHeaders);
   const { forwardedHeaders } = link.kind;
   const speaksMessages = ENDPOINT_FACTS[endpoint].protocol === 'messages';
   for (const name of speaksMessages ? [...forwardedHeaders, ...ANTHROPIC_HEADERS] : forwardedHeaders) {

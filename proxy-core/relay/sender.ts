@@ -110,7 +110,7 @@ export function skip(
 function recordOf(exchange: Exchange, attempt: Attempt, tariff: Tariff | undefined): AttemptRecord {
   const { target, meter, failure } = attempt;
   const { counts } = meter;
-  attempt.record = {
+  attempt.record = Object.assign({
     purpose: attempt.purpose,
     backend: target.backend.id,
     backend_kind: target.kind.id,
@@ -127,7 +127,6 @@ function recordOf(exchange: Exchange, attempt: Attempt, tariff: Tariff | undefin
     offpeak: tariff?.offpeak ?? false,
     cost_micros: costMicros(counts, tariff?.rates ?? null),
     budget_micros: 0,
-    ...counts,
-  };
+  }, counts);
   return attempt.record;
 }
