@@ -1,8 +1,9 @@
 import type { TokenCounts } from '../contract/ledger';
+import { readOpenAiExtras } from './extras';
 import { asCount, asObject, type JsonObject } from './json';
 
 /** Reads the `usage` of chat, completions, embeddings and Responses, which differ only in their names. */
-export function readOpenAiUsage(usage: JsonObject): TokenCounts {
+export function readOpenAiUsage(usage: JsonObject, answer: JsonObject): TokenCounts {
   const input = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
   const output = asObject(usage.completion_tokens_details ?? usage.output_tokens_details);
   const prompt = asCount(usage.prompt_tokens ?? usage.input_tokens);
@@ -18,5 +19,6 @@ export function readOpenAiUsage(usage: JsonObject): TokenCounts {
     completion_tokens: completion,
     reasoning_tokens: asCount(output.reasoning_tokens ?? usage.reasoning_tokens) ?? extra,
     extra_output_tokens: extra,
+    extras: readOpenAiExtras(usage, answer),
   };
 }

@@ -116,7 +116,7 @@ export class ChatDecoder implements AnswerDecoder {
     const usage = payload.usage ?? asObject(payload.x_groq).usage;
     const { timings } = payload;
     if (isObject(usage)) {
-      const counts = readOpenAiUsage(usage);
+      const counts = readOpenAiUsage(usage, payload);
       // Ollama's text completions carry all-zero usage until the last frame.
       if (counts.prompt_tokens || counts.completion_tokens) this.statedCounts = counts;
     } else if (!timings) {

@@ -1,6 +1,7 @@
 import { addCounts, NO_COUNTS } from '../../contract/counts';
 import type { TokenCounts } from '../../contract/ledger';
 import type { AnswerDecoder, AnswerEvent, StopReason } from '../events';
+import { readAnthropicExtras } from '../extras';
 import { holdsError, readFailure } from '../failure';
 import { asArray, asCount, asObject, asString, isObject, type JsonObject } from '../json';
 
@@ -67,7 +68,10 @@ export class MessagesDecoder implements AnswerDecoder {
     if (isObject(usage)) {
       const known = Object.entries(usage).filter(([, value]) => value !== null);
       this.usage = { ...this.usage, ...Object.fromEntries(known) };
-      events.push({ type: 'usage', counts: countAllPasses(this.usage) });
+      events.push({
+        type: 'usage',
+        counts: { ...countAllPasses(this.usage), extras: readAnthropicExtras(this.usage) },
+      });
     }
     return events;
   }

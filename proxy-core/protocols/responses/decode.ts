@@ -64,7 +64,7 @@ export class ResponsesDecoder implements AnswerDecoder {
 
 function readEnd(response: JsonObject): AnswerEvent[] {
   const { usage } = response;
-  const events: AnswerEvent[] = isObject(usage) ? [{ type: 'usage', counts: readOpenAiUsage(usage) }] : [];
+  const events: AnswerEvent[] = isObject(usage) ? [{ type: 'usage', counts: readOpenAiUsage(usage, response) }] : [];
   const stated = asString(response.status);
   if (stated === 'failed' || holdsError(response))
     return [...events, { type: 'error', failure: readFailure(response) }];
