@@ -3,6 +3,13 @@ import { expect, test } from 'vitest';
 import { isObject } from './json';
 import { JsonBody } from './json-body';
 
+/** In pieces, cut at the given places. */
+function cut(bytes, places) {
+  const edges = [0, ...places.map((place) => place % (bytes.length + 1)).sort((a, b) => a - b), bytes.length];
+  return edges.slice(1).map((end, index) => bytes.subarray(edges[index], end));
+}
+const cuts = fc.array(fc.nat(), { maxLength: 30 });
+
 const spliced = (text, changes) => JsonBody.parse(Buffer.from(text)).splice(changes).toString();
 
 function isAccepted(bytes) {
@@ -44,9 +51,17 @@ test('leaves no spelling of the model that a backend could read instead', () => 
   expect(spliced(text, { model: '"m"' })).toBe('{"model":"m","mod\\u0065l":"m","MODEL":"m"}');
 });
 
-test('splices as parsing and assigning would', () => {
-  const agrees = fc.property(texts, (text) => {
-    expect(JSON.parse(spliced(text, { model: '"m"' }))).toEqual({ ...JSON.parse(text), model: 'm' });
+test('reads and splices as parsing and assigning would, wherever the pieces were cut', () => {
+  const agrees = fc.property(texts, fc.constantFrom('', '\ufeff'), cuts, (text, mark, places) => {
+    const body = JsonBody.parse(cut(Buffer.from(mark + text), places));
+    const parsed = JSON.parse(text);
+    expect(String(body.bytes)).toBe(text);
+    expect(JSON.parse(body.splice({ model: '"m"' }))).toEqual({ ...parsed, model: 'm' });
+    for (const [key, value] of Object.entries(parsed)) {
+      expect(body.value(key)).toEqual(value);
+      const items = [...body.items(key)].map((parts) => JSON.parse(Buffer.concat(parts)));
+      expect(items).toEqual(Array.isArray(value) ? value : []);
+    }
   });
   fc.assert(agrees, { seed: 1, numRuns: 300 });
 });
@@ -54,11 +69,11 @@ test('splices as parsing and assigning would', () => {
 test('accepts exactly what JSON.parse accepts', () => {
   const anyByte = fc.oneof(fc.constantFrom(...Buffer.from('"\\{}[],:0-.eu \n\t')), fc.integer({ min: 0, max: 255 }));
   const damage = fc.array(fc.tuple(fc.nat(), fc.option(anyByte), fc.boolean()), { maxLength: 2 });
-  const agrees = fc.property(texts, damage, (text, edits) => {
+  const agrees = fc.property(texts, damage, cuts, (text, edits, places) => {
     const bytes = [...Buffer.from(text)];
     for (const [at, byte, replace] of edits)
       bytes.splice(at % (bytes.length + 1), Number(replace), ...(byte === null ? [] : [byte]));
-    expect(isAccepted(Buffer.from(bytes))).toBe(isJsonObject(Buffer.from(bytes)));
+    expect(isAccepted(cut(Buffer.from(bytes), places))).toBe(isJsonObject(Buffer.from(bytes)));
   });
   fc.assert(agrees, { seed: 1, numRuns: 1200 });
 });
@@ -72,8 +87,16 @@ test('judges every byte at every place in a word as JSON.parse does', () => {
   }
 });
 
+test('judges every short run of the signs of a number as JSON.parse does', () => {
+  const signs = ['', ...'-+.e01'];
+  const runs = [1, 2, 3].reduce((all) => all.flatMap((run) => signs.map((sign) => run + sign)), signs);
+  const bodies = runs.map((run) => Buffer.from(`{"k":${run}}`));
+  expect(bodies.filter(isAccepted).map(String)).toEqual(bodies.filter(isJsonObject).map(String));
+});
+
 test.each([
   ['', /empty/],
+  ['12', /must be a JSON object/],
   ['[1]', /must be a JSON object/],
   ['{"a":1,}', /not valid JSON: .*position 7/],
   ['{"a":"b', /unexpected end at position 7/],

@@ -57,6 +57,7 @@ export class JsonScanner {
     let { state } = this;
     for (let at = 0; at < piece.length && state !== Fault; at++) {
       if (state === InString) at = skipPlain(words, at, piece.length);
+      else at = skipAlike(piece, at, state);
       const byte = piece[at] ?? 0;
       if (byte === 0x5c) this.lastEscape = scanned + at;
       state = STEPS[state * 256 + byte] ?? Fault;
@@ -144,6 +145,13 @@ export class JsonScanner {
     this.fault = fault;
     return Fault;
   }
+}
+
+/** Passes over the bytes that change nothing, such as a number's digits, but never over the piece's last. */
+function skipAlike(piece: Buffer, from: number, state: number): number {
+  let at = from;
+  while (at < piece.length - 1 && STEPS[state * 256 + (piece[at] ?? 0)] === state) at += 1;
+  return at;
 }
 
 /** Passes over a string's ordinary bytes four at a time, but never over the piece's last byte. */

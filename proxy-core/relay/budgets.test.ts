@@ -30,7 +30,7 @@ test('an exhausted budget refuses with a 429 that says why, across a restart, un
   const refused = await again.post(CHAT, ASK);
   expect((await refused.json()).error).toMatchObject({
     code: 'budget_exhausted',
-    message: expect.stringMatching(/daily budget of \$1 .*"b"/),
+    message: expect.stringMatching(/daily budget of \$1.00 .*"b"/),
   });
   expect(Number(refused.headers.get('retry-after'))).toBeGreaterThan(0);
 

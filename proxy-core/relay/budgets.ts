@@ -1,5 +1,6 @@
 import type { Target } from '../backends/target';
 import type { Backend, Budget, ConfigSource, User } from '../contract/config';
+import { formatDate, formatUsd } from '../contract/format';
 import { clientIdOf, type LedgerRow, type LedgerSink } from '../contract/ledger';
 import type { BudgetStatus, LiveEvent } from '../contract/live';
 import type { Rates } from '../contract/price';
@@ -149,11 +150,11 @@ function limitsOn({ arrival: { caller } }: Exchange, { backend }: Target): Limit
 function refusalOf(budget: BudgetStatus): Failure | undefined {
   if (budget.spent_micros + budget.reserved_micros < microsOf(budget)) return undefined;
   const owner = `${budget.scope === 'user' ? 'key' : 'backend'} "${budget.label}"`;
-  const name = `The ${budget.period === 'day' ? 'daily' : 'monthly'} budget of $${budget.usd} for the ${owner}`;
+  const name = `The ${budget.period === 'day' ? 'daily' : 'monthly'} budget of ${formatUsd(microsOf(budget))} for the ${owner}`;
   if (budget.spent_micros < microsOf(budget)) {
     const message = `${name} is held by requests that are still running.`;
     return { status: 429, code: 'budget_reserved', message, retryAfterSeconds: RESERVED_RETRY_SECONDS };
   }
-  const message = `${name} is used up. It starts again on ${new Date(budget.resets_ms).toDateString()}.`;
+  const message = `${name} is used up. It starts again on ${formatDate(budget.resets_ms)}.`;
   return { status: 429, code: 'budget_exhausted', message, retryAfterSeconds: (budget.resets_ms - Date.now()) / 1000 };
 }

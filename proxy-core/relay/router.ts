@@ -37,7 +37,7 @@ export class Router {
     return this.table.fallbacksOf(target).sort((a, b) => isDown(a) - isDown(b));
   }
 
-  listing(): ListedModel[] {
+  listing(): readonly ListedModel[] {
     return this.table.listing();
   }
 

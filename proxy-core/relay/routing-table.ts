@@ -23,6 +23,7 @@ export class RoutingTable {
   /** By public id and by upstream id. */
   private readonly servers = new Map<string, KnownModel[]>();
   private readonly pools = new Map<string, KnownModel[]>();
+  private listed: readonly ListedModel[] | undefined;
 
   constructor(
     catalogues: readonly Catalogue[],
@@ -81,7 +82,12 @@ export class RoutingTable {
     return bare ? name : `${target.backend.id}/${name}`;
   }
 
-  listing(): ListedModel[] {
+  listing(): readonly ListedModel[] {
+    this.listed ??= this.list();
+    return this.listed;
+  }
+
+  private list(): ListedModel[] {
     const models = [...this.catalogues.values()]
       .flatMap((catalogue) => [...catalogue.models.values()])
       .filter((known) => isOffered(known.target))
