@@ -1,8 +1,9 @@
 import { type JsonObject, parseObject } from '../protocols/json';
-import { JsonIntake } from '../protocols/json-body';
+import { type JsonBody, JsonIntake } from '../protocols/json-body';
+import { joined } from '../protocols/pieces';
 import { Blobs } from '../protocols/pivot/blobs';
 import type { RelayedTurn, Turn } from './port';
-import { inSlices } from './slices';
+import { inSlices, pauseIfLarge } from './slices';
 
 export interface Unpacked {
   turn: Turn;
@@ -12,16 +13,22 @@ export interface Unpacked {
 
 /** The conductor reads and edits a turn with a short mark for each large image or file. Sending puts them back. */
 export async function setAttachmentsAside(relayed: RelayedTurn): Promise<Unpacked> {
-  const intake = new JsonIntake();
-  await inSlices(relayed.body, (piece) => intake.push(piece));
-  const whole = intake.end();
   const blobs = new Blobs();
-  const text = blobs.takeFrom(whole, 'messages');
+  const abridged = relayed.clientBody.hasBlobs ? blobs.takeFrom(await scanned(relayed.body), 'messages') : '';
   const hasAttachments = blobs.count > 0;
-  const body = hasAttachments ? Buffer.from(text) : whole.bytes;
+  const body = hasAttachments ? Buffer.from(abridged) : joined(relayed.body);
   const send: Turn['send'] = (edited, listener) => {
     if (edited === body) return relayed.send(relayed.body, listener);
     return relayed.send(hasAttachments ? blobs.putInto(edited.toString()) : [edited], listener);
   };
-  return { turn: { ...relayed, body, send }, request: parseObject(text), hasAttachments };
+  await pauseIfLarge(body);
+  const request = parseObject(body.toString());
+  await pauseIfLarge(body);
+  return { turn: { ...relayed, body, send }, request, hasAttachments };
+}
+
+async function scanned(pieces: readonly Buffer[]): Promise<JsonBody> {
+  const intake = new JsonIntake();
+  await inSlices(pieces, (piece) => intake.push(piece));
+  return intake.end();
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
 const SLICE_MS = 4;
+const LARGE_BYTES = 1024 * 1024;
 
 /** Works through a long list, and lets other streams run in between. */
 export async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {
@@ -12,4 +13,9 @@ export async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) =
     }
     work(item);
   }
+}
+
+/** Lets other streams run between two passes over a large body. */
+export async function pauseIfLarge(body: Buffer): Promise<void> {
+  if (body.length > LARGE_BYTES) await setImmediate();
 }

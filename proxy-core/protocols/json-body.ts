@@ -74,6 +74,10 @@ export class JsonBody {
     return joined(this.parts);
   }
 
+  get hasBlobs(): boolean {
+    return this.blobs.length > 0;
+  }
+
   get keys(): string[] {
     return this.fields.map(({ key }) => key);
   }

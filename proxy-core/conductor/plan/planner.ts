@@ -2,6 +2,7 @@ import type { Shape } from '../../contract/plan';
 import { asArray, asObject } from '../../protocols/json';
 import type { ConductedTurn, Opening } from '../conducted-turn';
 import { roleTarget } from '../laya/roles';
+import { pauseIfLarge } from '../slices';
 import { planAside } from './aside';
 import { Draft } from './draft';
 import { narratorFor } from './narrator';
@@ -46,6 +47,8 @@ export class Planner {
     );
     const start = this.succession.startOf(conducted);
     const settle = await new OrdinaryTurn(this.kit, draft, start).plan(remembering, say);
+
+    await pauseIfLarge(conducted.turn.body);
 
     const turn = { ...conducted.turn, send: remembering?.send ?? conducted.turn.send };
     const shows = lines?.isDue ? draft.decide('states', 'showed status lines') : draft.acts('states');
