@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const SLICE_MS = 4;
+const SLICE_MS = 2;
 const LARGE_BYTES = 1024 * 1024;
 
 /** Works through a long list, and lets other streams run in between. */

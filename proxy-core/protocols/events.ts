@@ -8,7 +8,7 @@ export type StopReason = 'stop' | 'length' | 'tool_calls' | 'content_filter';
 export type AnswerEvent =
   | { type: 'text'; text: string }
   | { type: 'reasoning'; text: string }
-  /** Once per call. `call` counts from 0 in order of appearance; `id` may be empty. */
+  /** Comes again, ahead of any arguments, when the name has grown. `call` counts from 0 in order of appearance; `id` may be empty. */
   | { type: 'tool_call'; call: number; id: string; name: string }
   /** Pieces of different calls may interleave. */
   | { type: 'tool_arguments'; call: number; text: string }

@@ -62,7 +62,7 @@ export class Meter {
       else {
         output = true;
         this.state = STATE_OF_OUTPUT[event.type];
-        if (event.type === 'tool_call') this.toolCalls += 1;
+        if (event.type === 'tool_call') this.toolCalls = Math.max(this.toolCalls, event.call + 1);
         if (event.type === 'reasoning') this.sawReasoning = true;
       }
     }

@@ -89,7 +89,8 @@ export class Decider {
     if (target) return new DecidingModel(target, (request, signal) => ask(clientKind, request, signal));
     if (decider && !BACKEND_ROLE.test(decider))
       return new DecisionService(this.upstream, decider, model || decider_model);
-    const unset = 'No decider is set. Choose a backend’s model or a decision service under Conductor, Deciders.';
+    const unset =
+      'No decider is set. Choose a backend’s model or a decision service under Conductor, Tuning, Deciders.';
     throw new Refusal({ status: 503, code: 'no_decider', message: (decider && this.backendProblem(decider)) || unset });
   }
 }

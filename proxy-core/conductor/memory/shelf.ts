@@ -18,6 +18,7 @@ export class Shelf {
     description: tags.join(' '),
     body,
   }));
+  private reading: Promise<void> | undefined;
   private paths = new Map<string, string>();
 
   constructor(
@@ -28,7 +29,9 @@ export class Shelf {
 
   /** Parses the files that are new without holding the thread, so that the next `read` is quick. */
   async readAhead(): Promise<void> {
-    await this.files.readAhead(this.listFiles());
+    this.reading ??= this.files.readAhead(this.listFiles());
+    await this.reading;
+    this.reading = undefined;
   }
 
   /** Newest first. */

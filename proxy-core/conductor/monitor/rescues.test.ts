@@ -91,6 +91,22 @@ describe('in every protocol', () => {
     }
   });
 
+  test('a name that comes in pieces is joined, for the guards, the client and the ledger', async () => {
+    const { engine, proxy, ask } = await startConducted();
+    const more = (called) => delta({ tool_calls: [{ index: 0, function: called }] });
+    for (const protocol of PROTOCOLS) {
+      engine.next(streamOf([toolCall(0, 'a', 'l', ''), more({ name: 's' }), more({ arguments: LS[1] })], 'tool_calls'));
+      const sound = await ask(protocol);
+      // A chat client gets the pieces as they came.
+      if (protocol !== 'chat') expect(sound.calls, protocol).toEqual([LS]);
+      expect(await sound.verdicts()).toEqual([]);
+      expect((await proxy.rows())[0].tool_calls).toBe(1);
+
+      engine.next(streamOf([toolCall(0, 'a', 'l', ''), more({ name: 's', arguments: "{'dir':'src'}" })], 'tool_calls'));
+      expect((await ask(protocol)).calls, protocol).toEqual([LS]);
+    }
+  });
+
   test('a truncated call written as text is asked for again too', async () => {
     const { engine, ask } = await startConducted();
     for (const protocol of PROTOCOLS) {

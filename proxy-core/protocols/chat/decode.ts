@@ -80,8 +80,14 @@ export class ChatDecoder implements AnswerDecoder {
       seen = { index: piece.index, id, name, early: '', hasArguments: false };
       this.calls.push(seen);
     }
+    const nameGrows = name !== '' && name !== seen.name && !seen.hasArguments;
     seen.hasArguments ||= text !== '';
     if (seen.call !== undefined) {
+      if (nameGrows) {
+        // A name may come in pieces, as its arguments do.
+        seen.name += name;
+        events.push({ type: 'tool_call', call: seen.call, id: seen.id, name: seen.name });
+      }
       if (text) events.push({ type: 'tool_arguments', call: seen.call, text });
       return;
     }

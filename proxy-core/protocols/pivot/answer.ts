@@ -6,7 +6,7 @@ import type { Toolbox, ToolIdentity } from './toolbox';
 /** A run of text or of reasoning, or one call with its arguments as `text`. */
 export type Block = { index: number; text: string } & (
   | { kind: 'text' | 'reasoning' }
-  | { kind: 'call'; id: string; tool: ToolIdentity }
+  | { kind: 'call'; id: string; tool: ToolIdentity; nameMayGrow: boolean }
 );
 
 // What Anthropic accepts as an id. A history may go on to another backend.
@@ -36,7 +36,10 @@ export class Answer {
         return event.text ? this.begin({ index: this.blocks.length, text: event.text, kind: event.type }) : undefined;
       }
       case 'tool_call': {
-        const call = { id: this.usableId(event.id), tool: this.tools.identify(event.name) };
+        const named = { tool: this.tools.identify(event.name), nameMayGrow: this.tools.begins(event.name) };
+        const known = this.calls.get(event.call);
+        if (known) return Object.assign(known, named);
+        const call = { id: this.usableId(event.id), ...named };
         const block = this.begin({ index: this.blocks.length, text: '', kind: 'call', ...call });
         this.calls.set(event.call, block);
         return block;

@@ -34,6 +34,8 @@ export class BlockEncoder implements StreamEncoder {
   private state: 'new' | 'streaming' | 'spoiled' = 'new';
   /** The blocks before it are closed, and those after it are waiting. */
   private openIndex = -1;
+  /** The next block, if it waits only for the rest of its name. */
+  private unnamed: Block | undefined;
 
   constructor(
     private readonly answer: Answer,
@@ -46,11 +48,11 @@ export class BlockEncoder implements StreamEncoder {
     const known = this.answer.blocks.length;
     const block = this.answer.add(event);
     if (!block) return opening;
-    if (block.index === known) return opening + this.advance(isComplete);
+    if (block.index === known || block === this.unnamed) return opening + this.advance(false);
 
     const piece = 'text' in event ? event.text : '';
     if (block.index === this.openIndex && piece) {
-      return this.writer.grow(block, piece) + (piece.includes('}') ? this.advance(isComplete) : '');
+      return this.writer.grow(block, piece) + (piece.includes('}') ? this.advance(false) : '');
     }
     if (block.index < this.openIndex && piece.trim()) this.state = 'spoiled';
     return '';
@@ -60,7 +62,7 @@ export class BlockEncoder implements StreamEncoder {
   end(failure = this.state === 'spoiled' ? LATE_ARGUMENTS : undefined): string {
     const opening = this.start();
     if (failure) return opening + this.writer.fail(failure);
-    return opening + this.advance(() => true) + this.closeOpenBlock() + this.writer.finish();
+    return opening + this.advance(true) + this.closeOpenBlock() + this.writer.finish();
   }
 
   heartbeat(): string {
@@ -74,12 +76,14 @@ export class BlockEncoder implements StreamEncoder {
   }
 
   /** Moves on to each waiting block for as long as the open one may close. */
-  private advance(mayClose: (block: Block) => boolean): string {
+  private advance(ended: boolean): string {
     const { blocks } = this.answer;
     let frames = '';
     for (let next = blocks[this.openIndex + 1]; next; next = blocks[this.openIndex + 1]) {
       const open = blocks[this.openIndex];
-      if (open && !mayClose(open)) break;
+      if (!ended && open && !isComplete(open)) break;
+      this.unnamed = !ended && next === blocks.at(-1) && awaitsName(next) ? next : undefined;
+      if (this.unnamed) break;
       frames += this.closeOpenBlock() + this.writer.open(next);
       if (next.text) frames += this.writer.grow(next, next.text);
       this.openIndex = next.index;
@@ -94,3 +98,4 @@ export class BlockEncoder implements StreamEncoder {
 }
 
 const isComplete = (block: Block): boolean => block.kind !== 'call' || parseObject(block.text) !== undefined;
+const awaitsName = (block: Block): boolean => block.kind === 'call' && block.nameMayGrow && block.text === '';

@@ -54,6 +54,11 @@ export class Toolbox {
     return declared ?? { name: chatName, form: 'function' };
   }
 
+  /** Whether this may be only the first piece of a declared tool's name. */
+  begins(chatName: string): boolean {
+    return [...this.identities.keys()].some((name) => name !== chatName && name.startsWith(chatName));
+  }
+
   offerOnly(chatNames: ReadonlySet<string | undefined>): void {
     for (const name of this.definitions.keys()) if (!chatNames.has(name)) this.definitions.delete(name);
   }
