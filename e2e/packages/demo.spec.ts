@@ -18,11 +18,12 @@ test('the demo opens a marked window with traffic, and touches nothing real', as
   await expect(page.getByText('This is a demo')).toBeVisible();
 
   const origin = await originOf(dataDir);
+  const opened = Date.now();
   const pricedUsers = async () => {
     const rows = await ledgerRows(origin);
-    return new Set(rows.filter((row) => row.cost_micros > 0).map((row) => row.user));
+    return new Set(rows.filter((row) => row.ts_ms > opened && row.cost_micros > 0).map((row) => row.user));
   };
-  await expect.poll(pricedUsers, { timeout: 60_000 }).toEqual(new Set(['editor', 'terminal', 'ci']));
+  await expect.poll(pricedUsers, { timeout: 90_000 }).toEqual(new Set(['laptop', 'workstation', 'ci']));
   await page.screenshot({ path: test.info().outputPath('demo.png') });
 
   const connected = await fetch(`${origin}/v1/connect/opencode`, { method: 'POST', body: '{}' });

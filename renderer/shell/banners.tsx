@@ -23,8 +23,9 @@ export function Banners() {
   return (
     <aside aria-label="Problems" className="grid shrink-0 grid-cols-1 gap-1.5 border-t p-1.5 empty:hidden">
       {status?.demo && (
-        <Notice tone="accent" title="This is a demo">
-          The engines, traffic and prices are made up, and nothing is kept when you quit.
+        <Notice tone="accent">
+          <strong className="font-semibold">This is a demo.</strong> The engines, traffic and prices are made up, and
+          nothing is kept when you quit.
         </Notice>
       )}
       {lost && (
