@@ -173,12 +173,7 @@ test('two editors never overwrite each other unasked', async ({ page, app, open,
   expect(await app.api('GET', BOX)).toMatchObject({ label: 'Quicker', max_inflight: 5 });
 });
 
-test('a backend is switched off, and deleted after asking, with its history kept', async ({
-  page,
-  app,
-  open,
-  addBackend,
-}) => {
+test('a backend is switched off, then deleted with its history kept', async ({ page, app, open, addBackend }) => {
   await addBackend();
   expect(await app.chat('box/m')).toBe(200);
   await open('/backends');

@@ -80,12 +80,7 @@ test('the journal is live, speaks plainly, and leads to the request and the sess
   await screenshots(page, 'conductor-timeline');
 });
 
-test('thirty labels from the keyboard promote the loop detector, and one click undoes it', async ({
-  page,
-  app,
-  open,
-  addBackend,
-}) => {
+test('thirty labels promote the loop detector, and a click undoes it', async ({ page, app, open, addBackend }) => {
   const turn = await setUp({ app, addBackend });
   for (let count = 0; count < 30; count++) await turn(LOOP);
   await open('/conductor/compare');

@@ -13,7 +13,7 @@ export const NOTE_KINDS = [
   'archive',
 ] as const;
 export type NoteKind = (typeof NOTE_KINDS)[number];
-export const NOTE_SCOPES = ['user', 'project', 'session'] as const;
+const NOTE_SCOPES = ['user', 'project', 'session'] as const;
 export type NoteScope = (typeof NOTE_SCOPES)[number];
 const NOTE_STATES = ['provisional', 'accepted', 'archived'] as const;
 export const NOTE_AUTHORS = ['model', 'writer', 'person'] as const;

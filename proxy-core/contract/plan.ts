@@ -77,7 +77,7 @@ export interface PackageReport {
   problem: string | null;
 }
 
-export const PLACES = ['system', 'last_message', 'header', 'lone_message'] as const;
+const PLACES = ['system', 'last_message', 'header', 'lone_message'] as const;
 
 export const shapeSchema = z
   .strictObject({
