@@ -80,8 +80,8 @@ test('accepts exactly what JSON.parse accepts', () => {
 
 test('judges every byte at every place in a word as JSON.parse does', () => {
   for (let byte = 0; byte < 256; byte++) {
-    for (const before of ['', 'a', 'é', ' !#']) {
-      const bytes = Buffer.concat([Buffer.from(`{"k":"${before}`), Buffer.of(byte), Buffer.from('n!]#xxxx"}')]);
+    for (const before of ['', 'a', 'é', ' !#', 'abcde', '\\']) {
+      const bytes = Buffer.concat([Buffer.from(`{"k":"${before}`), Buffer.of(byte), Buffer.from('n!]#xxxxxxxx"}')]);
       expect(isAccepted(bytes), `${byte}`).toBe(isJsonObject(bytes));
     }
   }

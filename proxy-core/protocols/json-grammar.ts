@@ -40,7 +40,7 @@ const space: Rule = [' \t\r\n', ITSELF];
 const digits: Rule = [DIGIT, ITSELF];
 
 export const InString = 0;
-const Escaped = 1;
+export const Escaped = 1;
 state(
   [
     ['"', EndString],

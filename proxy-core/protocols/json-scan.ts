@@ -4,7 +4,7 @@
 import * as grammar from './json-grammar';
 
 // Read in the hottest loop of the relay, where a constant of this module is cheaper than an import.
-const { STEPS, Fault, InString, AfterValue } = grammar;
+const { STEPS, Fault, InString, Escaped, AfterValue } = grammar;
 
 /** Positions count the bytes of all pieces together. A key's include its quotes. */
 export interface Member {
@@ -30,6 +30,7 @@ const OPEN_OBJECT = 0x7b;
 /** In ASCII, each closing bracket is two past its opening one. */
 const TO_CLOSING = 2;
 const SPACE = 0x20;
+const BACKSLASH = 0x5c;
 
 export class JsonScanner {
   readonly members: TopMember[] = [];
@@ -47,7 +48,7 @@ export class JsonScanner {
   private keyStart = 0;
   private keyEnd = 0;
   private valueStart = 0;
-  private lastEscape = -1;
+  private escaped = false;
 
   constructor(private readonly maxValues = MAX_VALUES) {}
 
@@ -56,10 +57,9 @@ export class JsonScanner {
     const { scanned } = this;
     let { state } = this;
     for (let at = 0; at < piece.length && state !== Fault; at++) {
-      if (state === InString) at = skipPlain(words, at, piece.length);
-      else at = skipAlike(piece, at, state);
+      at = state === InString ? this.skipText(piece, words, at) : skipAlike(piece, at, state);
       const byte = piece[at] ?? 0;
-      if (byte === 0x5c) this.lastEscape = scanned + at;
+      if (byte === BACKSLASH) this.escaped = true;
       state = STEPS[state * 256 + byte] ?? Fault;
       if (state >= Fault) state = this.act(state, byte, scanned + at);
     }
@@ -75,6 +75,28 @@ export class JsonScanner {
     const complete = this.open.length === 0 && (afterSpace === AfterValue || afterSpace === grammar.PastNumber);
     if (!complete) return `is not valid JSON: unexpected end at position ${this.scanned}`;
     return this.firstByte === OPEN_OBJECT ? undefined : 'must be a JSON object';
+  }
+
+  /** Most of a request is text. This passes over it eight bytes at a time, and leaves a piece's last few to the table. */
+  private skipText(piece: Buffer, words: DataView, from: number): number {
+    const last = piece.length - 10;
+    let at = from;
+    while (at <= last) {
+      let special = specialBytes(words.getInt32(at, true));
+      if (special === 0) {
+        at += 4;
+        special = specialBytes(words.getInt32(at, true));
+      }
+      if (special === 0) {
+        at += 4;
+        continue;
+      }
+      at += (31 - Math.clz32(special & -special)) >> 3;
+      if (piece[at] !== BACKSLASH || STEPS[Escaped * 256 + (piece[at + 1] ?? 0)] !== InString) break;
+      this.escaped = true;
+      at += 2;
+    }
+    return at;
   }
 
   private act(step: number, byte: number, at: number): number {
@@ -112,6 +134,7 @@ export class JsonScanner {
   private beginValue(byte: number, at: number): number {
     if (++this.values > this.maxValues) return this.fail(`holds more than ${this.maxValues} values`);
     this.valueStart = at;
+    this.escaped = false;
     const depth = this.open.length;
     if (depth === 0) this.firstByte = byte;
     else if (depth === 2) this.member?.itemEdges?.push(at);
@@ -130,7 +153,7 @@ export class JsonScanner {
       return grammar.AfterKey;
     }
     const { keyStart, keyEnd, valueStart: start } = this;
-    if (end - start >= BLOB_BYTES && this.lastEscape < start) this.blobs.push({ keyStart, keyEnd, start, end });
+    if (end - start >= BLOB_BYTES && !this.escaped) this.blobs.push({ keyStart, keyEnd, start, end });
     return this.endValue(end);
   }
 
@@ -154,17 +177,10 @@ function skipAlike(piece: Buffer, from: number, state: number): number {
   return at;
 }
 
-/** Passes over a string's ordinary bytes four at a time, but never over the piece's last byte. */
-function skipPlain(words: DataView, from: number, length: number): number {
-  let at = from;
-  for (; at < length - 4; at += 4) {
-    const word = words.getInt32(at, true);
-    // Flipping bit 1 turns a quote into 0x20 and keeps control characters below it, so one comparison finds both.
-    const quoteOrControl = ((word ^ 0x02020202) - 0x21212121) | 0;
-    const backslash = ((word ^ 0x5c5c5c5c) - 0x01010101) | 0;
-    const special = (quoteOrControl | backslash) & ~word & 0x80808080;
-    // The lowest bit that is set marks the first of them.
-    if (special !== 0) return at + ((31 - Math.clz32(special & -special)) >> 3);
-  }
-  return at;
+/** Tests four bytes at once. The lowest bit set marks the first quote, backslash or control character. */
+function specialBytes(word: number): number {
+  // Flipping bit 1 turns a quote into 0x20 and keeps control characters below it, so one comparison finds both.
+  const quoteOrControl = ((word ^ 0x02020202) - 0x21212121) | 0;
+  const backslash = ((word ^ 0x5c5c5c5c) - 0x01010101) | 0;
+  return (quoteOrControl | backslash) & ~word & 0x80808080;
 }
