@@ -1,4 +1,3 @@
-import { callOwner } from '../proxy-core/cli/owner-api';
 import { findOwner } from '../proxy-core/config/owner';
 import type { Connection } from './connection';
 
@@ -8,7 +7,11 @@ export async function attachToOwner(dataDir: string): Promise<Connection | null>
   if (!owner) return null;
   return {
     hosted: false,
-    api: ({ path, ...init }) => callOwner(owner, path, init),
+    api({ path, ...init }) {
+      const headers = new Headers(init.headers);
+      headers.set('authorization', `Bearer ${owner.token}`);
+      return fetch(owner.origin + path, { ...init, headers, redirect: 'error' });
+    },
     close: async () => 'the server has stopped',
   };
 }

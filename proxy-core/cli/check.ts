@@ -1,10 +1,10 @@
 import type { ConfigStore } from '../config/store';
 import type { Price, Rates } from '../contract/price';
-import { backendRow, storedBackends } from './backends';
+import { backendRow } from './backends';
 import { describeKeySource } from './secrets';
 import type { CliFlags } from './start-options';
 import { table } from './table';
-import { withTrialStore } from './trial-store';
+import { storedBackends, withTrialStore } from './trial-store';
 
 export async function check(flags: CliFlags): Promise<void> {
   console.log(await withTrialStore(flags, describeSetup));

@@ -2,29 +2,35 @@ import { readFile } from 'node:fs/promises';
 import { CLIENTS } from '../connect/clients';
 import type { Client } from '../connect/clients/client';
 import { connect, undo } from '../connect/connect';
-import { ConnectError } from '../connect/connect-error';
 import { type ConnectChange, connectRequestSchema, type UndoRequest } from '../contract/connect';
 import { StartError } from '../contract/start';
+import { ownerApi } from './api';
 import type { ConnectFlags } from './connect';
-import { withProxy } from './connect-proxy';
+import { othersProxy, ownProxy, type ProxyAccess } from './connect-proxy';
 
 /** This process writes the files, so they are those of whoever typed the command, whoever runs the proxy. */
 export async function runConnect(name: string, flags: ConnectFlags): Promise<void> {
   const client = findClient(name);
   const key = flags.keyFile === undefined ? undefined : await readKey(flags.keyFile);
-  try {
-    await withProxy(flags, key, async ({ keys, target }) => {
-      const site = { env: process.env, keys };
-      if (flags.undo) return showThenWrite(flags, (step) => undo(client, step, site));
+  const use = async ({ keys, target }: ProxyAccess): Promise<void> => {
+    const site = { env: process.env, keys };
+    if (flags.undo) return showThenWrite(flags, (step) => undo(client, step, site));
 
-      const request = requestOf(flags);
-      const found = { ...(await target(request.model)), key };
-      await showThenWrite(flags, (step) => connect(client, { ...request, ...step }, found, site));
-      if (!flags.dryRun) console.log(`${client.label} now uses ${request.model}. Start it with: ${client.command}`);
-    });
-  } catch (error) {
-    throw error instanceof ConnectError ? new StartError(error.message) : error;
-  }
+    const request = requestOf(flags);
+    const found = { ...(await target(request.model)), key };
+    await showThenWrite(flags, (step) => connect(client, { ...request, ...step }, found, site));
+    if (!flags.dryRun) console.log(`${client.label} now uses ${request.model}. Start it with: ${client.command}`);
+  };
+  if (flags.url !== undefined) return use(othersProxy(rootOf(flags.url), key));
+  const owner = await ownerApi(flags);
+  return owner ? use(ownProxy(owner)) : (await import('./connect-stopped')).withStoppedProxy(flags, key, use);
+}
+
+/** Takes the base URL as well. A path before `/v1` is a reverse proxy's, and stays. */
+function rootOf(url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (!parsed?.protocol.startsWith('http')) throw new StartError('--url: Give an address such as http://host:8484.');
+  return parsed.origin + parsed.pathname.replace(/(\/v1)?\/*$/, '');
 }
 
 async function showThenWrite(flags: ConnectFlags, run: (step: UndoRequest) => Promise<ConnectChange>): Promise<void> {

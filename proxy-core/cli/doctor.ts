@@ -1,53 +1,36 @@
-import { connectTarget } from '../admin/connect-target';
 import { readStartup } from '../config/startup';
-import type { ConfigStore } from '../config/store';
-import { ConnectError } from '../connect/connect-error';
 import type { UserView } from '../contract/config-api';
 import { AREAS, areasOf, type Check, countOf, type DoctorReport, verdictOf } from '../contract/doctor';
 import { StartError } from '../contract/start';
 import { checkAgents } from '../doctor/agents';
 import { bad } from '../doctor/check';
-import { examine } from '../doctor/examine';
-import { checkClosedPort } from '../doctor/port';
-import { originOf } from '../relay/listener';
-import { answerOf, ownProxy } from './connect-proxy';
-import { type ApiCall, withApi } from './owner-api';
+import { ownerApi } from './api';
+import { ownProxy } from './connect-proxy';
 import type { CliFlags } from './start-options';
 import { table } from './table';
-import { withTrialFleet } from './trial-fleet';
-import { withTrialStore } from './trial-store';
 
 const MARKS = { ok: 'ok  ', warn: 'warn', bad: 'FAIL' };
 
 export async function doctor(flags: CliFlags & { json?: boolean }): Promise<void> {
-  const withoutOwner = () => withTrialStore(flags, (config) => examineStopped(flags, config));
-  const report = await withApi(flags, askOwner, withoutOwner).catch(unusableSetUp);
+  const report = await reportOn(flags).catch(unusableSetUp);
   console.log(flags.json ? JSON.stringify(report, null, 2) : describe(report));
   if (countOf(report, 'bad') > 0) process.exitCode = 1;
 }
 
-/** The agents are those of whoever typed the command, and this shell's variables say where their files are. */
-async function askOwner(call: ApiCall): Promise<DoctorReport> {
-  const report = await answerOf<DoctorReport>(await call('/v1/doctor', { method: 'POST' }));
-  const { data: users } = await answerOf<{ data: UserView[] }>(await call('/v1/config/users'));
-  return { ...report, agents: await checkAgents(process.env, { target: ownProxy(call).target, users }) };
-}
-
-function examineStopped(flags: CliFlags, config: ConfigStore): Promise<DoctorReport> {
-  return withTrialFleet(config, async (routing) => {
-    const { settings, users } = config.snapshot;
-    const target = (model: string) => connectTarget(routing, originOf(settings), model);
-    return {
-      port: await checkClosedPort(config),
-      ...(await examine({ ...routing, startup: readStartup(flags, process.env) })),
-      agents: await checkAgents(process.env, { target, users }),
-    };
-  });
+async function reportOn(flags: CliFlags): Promise<DoctorReport> {
+  // A variable that has gone bad since the proxy started would stop its next start.
+  readStartup(flags, process.env);
+  const owner = await ownerApi(flags);
+  if (!owner) return (await import('./doctor-stopped')).examineStopped(flags);
+  const report = await owner.call<DoctorReport>('POST', '/v1/doctor');
+  const { data: users } = await owner.call<{ data: UserView[] }>('GET', '/v1/config/users');
+  // The agents are those of whoever typed the command, and this shell's variables say where their files are.
+  return { ...report, agents: await checkAgents(process.env, { target: ownProxy(owner).target, users }) };
 }
 
 /** A bad variable or an unreadable config database: every other check depends on the set-up. */
 function unusableSetUp(error: unknown): DoctorReport {
-  if (!(error instanceof StartError || error instanceof ConnectError)) throw error;
+  if (!(error instanceof StartError)) throw error;
   return { data: [bad('Set-up', error.message, 'Mend this and run the doctor again; nothing else could be checked.')] };
 }
 

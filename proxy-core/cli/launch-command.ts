@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { LaunchRecipe } from '../backends/kinds/launch';
 import { settingsSchema } from '../contract/config';
+import { shellWord } from '../contract/shell-word';
 import { StartError } from '../contract/start';
 import type { LaunchFlags } from './launch';
 
@@ -60,5 +61,5 @@ function wordsOf(text: string, { command: [usual, ...usualWords] }: LaunchRecipe
 
 /** As a POSIX shell would need it typed. */
 export function shellLine(words: string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+  return words.map(shellWord).join(' ');
 }

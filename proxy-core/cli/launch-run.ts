@@ -5,11 +5,12 @@ import { readStartup } from '../config/startup';
 import { httpUrl } from '../config/variable-syntax';
 import { StartError, type StartFlags } from '../contract/start';
 import { originOf } from '../relay/listener';
+import { type Api, ApiRefusal } from './api';
 import { BAD_CONFIGURATION, type LaunchFlags } from './launch';
 import { type EngineCommand, engineCommand, shellLine } from './launch-command';
 import { pluginAdvice } from './launch-plugin';
 import { becomeEngine, findProgram } from './launch-process';
-import { type LaunchProxy, withLaunchProxy, withTrialProxy } from './launch-proxy';
+import { withLaunchProxy, withTrialProxy } from './launch-proxy';
 
 const FAILED_START = 127;
 
@@ -36,7 +37,8 @@ export async function launch(name: string, passed: string[], flags: LaunchFlags)
     return await (flags.dryRun ? show(plan) : run(plan));
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
-    console.error(error.message);
+    const field = error instanceof ApiRefusal && error.field;
+    console.error(field ? `The backend's ${field}: ${error.message}` : error.message);
     return BAD_CONFIGURATION;
   }
 }
@@ -74,7 +76,7 @@ async function run(plan: Plan): Promise<number> {
   const env = { ...Object.fromEntries(inherited), ...variables };
   const record = async (pid: number): Promise<void> => {
     if (!flags.register) return;
-    await withLaunchProxy(start, (proxy) => proxy.send('PUT', `/v1/config/launches/${id}`, { pid })).catch(
+    await withLaunchProxy(start, (proxy) => proxy.call('PUT', `/v1/config/launches/${id}`, { pid })).catch(
       (error: Error) => console.error(`The engine's process id was not recorded. ${error.message}`),
     );
   };
@@ -84,11 +86,11 @@ async function run(plan: Plan): Promise<number> {
   });
 }
 
-async function register({ kind, command, flags, start }: Plan, proxy: LaunchProxy) {
+async function register({ kind, command, flags, start }: Plan, proxy: Api) {
   const engine: LaunchedEngine = { id: flags.id, kind: kind.id, url: `${originOf(command)}/v1`, label: flags.label };
   if (originOf(command) === proxy.origin) throw new StartError(`--port: ${command.port} is the proxy's own port.`);
   const { id } = flags.register
-    ? await proxy.send<{ id: string }>('POST', '/v1/config/launches', engine)
+    ? await proxy.call<{ id: string }>('POST', '/v1/config/launches', engine)
     : { id: flags.id ?? `${kind.id}${command.port}` };
   if (flags.register) console.error(`The backend "${id}" ${flags.dryRun ? 'would be' : 'is'} at ${engine.url}.`);
 
@@ -97,7 +99,7 @@ async function register({ kind, command, flags, start }: Plan, proxy: LaunchProx
   return { id, collectUrl: flags.collectUrl ?? collect_url ?? `${root}/v1/collect/${encodeURIComponent(id)}` };
 }
 
-async function tokenOf({ start }: Plan, proxy: LaunchProxy): Promise<string> {
+async function tokenOf({ start }: Plan, proxy: Api): Promise<string> {
   const given = readStartup(start, process.env).environment.globals.collect_token;
-  return given || (await proxy.send<{ token: string }>('POST', '/v1/config/collect-token')).token;
+  return given || (await proxy.call<{ token: string }>('POST', '/v1/config/collect-token')).token;
 }

@@ -61,7 +61,7 @@ test('a shell reads the printed command back as the same words', async () => {
 });
 
 test.each([
-  ['ollama --model m', 'among llamacpp, vllm, sglang'],
+  ['ollama --model m', 'among llamacpp, sglang, vllm'],
   ['vllm', '--model'],
   ['vllm --model m --port 70000', '--port'],
   ['vllm --model m --port 8484', "the proxy's own port"],

@@ -2,7 +2,9 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { KIND_INFOS } from '../backends/kinds';
+import { messageOf } from '../base/error-message';
 import { systemKeychain } from '../config/keychain';
+import { publicBackend } from '../config/snapshot';
 import { readStartup } from '../config/startup';
 import { type ConfigStore, openConfigStore } from '../config/store';
 import { StartError } from '../contract/start';
@@ -24,9 +26,14 @@ export async function withTrialStore<T>(flags: CliFlags, use: (store: ConfigStor
     return await use(store);
   } catch (error) {
     // The user knows nothing of the copy.
-    throw new StartError((error as Error).message.replaceAll(configPath, startup.configPath), { cause: error });
+    const message = messageOf(error).replaceAll(configPath, startup.configPath);
+    throw error instanceof StartError ? Object.assign(error, { message }) : new StartError(message, { cause: error });
   } finally {
     store?.close();
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+export function storedBackends({ snapshot, records, startup }: ConfigStore) {
+  return snapshot.backends.map((backend) => publicBackend(backend, records, startup.environment));
 }

@@ -1,4 +1,3 @@
-import { readStartup } from '../config/startup';
 import { formatCount, formatDuration, formatPercent, formatRate } from '../contract/format';
 import { StartError, type StartFlags } from '../contract/start';
 import {
@@ -8,11 +7,8 @@ import {
   type UsageFilter,
   type UsageTotals,
 } from '../contract/usage';
-import { usageFilterSchema } from '../contract/usage-filter';
 import { costGaps, formatTotalCost } from '../contract/usage-format';
-import { openWithoutOwner } from '../ledger/connection';
-import { breakdown, totals } from '../ledger/usage-reads';
-import { type ApiCall, bodyOf, withApi } from './owner-api';
+import { type Api, ApiRefusal, ownerApi } from './api';
 import { table } from './table';
 
 export type UsageFlags = StartFlags & UsageFilter & { by: Dimension; json?: boolean };
@@ -21,46 +17,25 @@ type Report = UsageTotals & { breakdown: UsageBreakdown };
 
 export async function printUsage(flags: UsageFlags): Promise<void> {
   const filter = filterOf(flags);
-  const { ledgerPath } = readStartup(flags, process.env);
-  const fromFile = async () => readFile(ledgerPath, filter);
   // A ledger that is named outright need not be the owner's.
-  const report = await (flags.usageLedger ? fromFile() : withApi(flags, (call) => askOwner(call, filter), fromFile));
+  const owner = flags.usageLedger ? null : await ownerApi(flags);
+  const report = owner ? await askOwner(owner, filter) : (await import('./usage-alone')).readLedger(flags, filter);
   console.log(flags.json ? JSON.stringify(report, null, 2) : describe(report, flags.by));
 }
 
 function filterOf({ range, from, to, tz, backend, model, user, client }: UsageFlags): UsageFilter {
-  const given = {
-    range,
-    from,
-    to,
-    backend,
-    model,
-    user,
-    client,
-    tz: tz ?? new Intl.DateTimeFormat().resolvedOptions().timeZone,
-  };
-  const { data, error } = usageFilterSchema.safeParse(
-    Object.fromEntries(Object.entries(given).filter(([, value]) => value)),
-  );
-  if (data) return data;
-  throw new StartError(`--${error.issues[0]?.path.join()}: ${error.issues[0]?.message}.`);
+  tz ??= new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const given = Object.entries({ range, from, to, tz, backend, model, user, client });
+  return Object.fromEntries(given.filter(([, value]) => value));
 }
 
-async function askOwner(call: ApiCall, filter: UsageFilter): Promise<Report> {
-  const get = async <Answer>(route: string) => {
-    const response = await call(`/v1/usage/${route}?${new URLSearchParams({ ...filter })}`);
-    return bodyOf<Answer>(response);
-  };
-  return { ...(await get<UsageTotals>('totals')), breakdown: await get<UsageBreakdown>('breakdown') };
-}
-
-function readFile(path: string | null, filter: UsageFilter): Report {
-  if (path === null) throw new StartError('The ledger is switched off, so no usage is kept on disk.');
-  const db = openWithoutOwner(path);
-  const query = { ...filter, now_ms: Date.now() };
-  const report = { ...totals(db, query), breakdown: breakdown(db, query) };
-  db.close();
-  return report;
+async function askOwner(owner: Api, filter: UsageFilter): Promise<Report> {
+  const get = <Answer>(route: string) =>
+    owner.call<Answer>('GET', `/v1/usage/${route}?${new URLSearchParams({ ...filter })}`).catch((error) => {
+      throw error instanceof ApiRefusal && error.field ? new StartError(`--${error.field}: ${error.message}.`) : error;
+    });
+  const [totals, breakdown] = await Promise.all([get<UsageTotals>('totals'), get<UsageBreakdown>('breakdown')]);
+  return { ...totals, breakdown };
 }
 
 function describe(report: Report, by: Dimension): string {

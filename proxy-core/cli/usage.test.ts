@@ -33,6 +33,7 @@ test('prints the same totals with and without a running owner', async () => {
   const fromFile = JSON.parse(await usage(dataDir, ...day, '--json'));
   const proxy = await startTestProxy({ dataDir });
   expect(JSON.parse(await usage(dataDir, ...day, '--json'))).toEqual(fromFile);
+  await expect(usage(dataDir, '--from', 'monday')).rejects.toThrow('--from: Write the date as YYYY-MM-DD.');
   const { body } = await proxy.api('GET', '/v1/usage/totals?from=2026-05-02&to=2026-05-02&tz=Europe/Berlin');
   expect(fromFile).toMatchObject({ ...body, requests: 2, cost_micros: 400 });
 });

@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { type BackendFields, backendFieldsSchema } from '../contract/config';
 import type { KindInfo } from '../contract/kind';
 import { ConfigError } from './errors';
-import { baseUrl } from './pasted';
+import { baseUrl, NO_LIMIT } from './pasted';
 
 export function findKind(id: string, kinds: KindInfo[]): KindInfo {
   const kind = kinds.find((candidate) => candidate.id === id);
@@ -15,7 +15,8 @@ export function findKind(id: string, kinds: KindInfo[]): KindInfo {
 /** Checks a new backend, or `changes` laid over a stored one. Merging first keeps defaults off the absent fields. */
 export function mergeBackend(current: BackendFields | undefined, changes: object, kinds: KindInfo[]): BackendFields {
   const { key: _, ...merged } = { url: '', key: null, ...current, ...changes };
-  const fields = backendFieldsSchema.parse(merged);
+  const uncapped = typeof merged.max_inflight === 'string' && NO_LIMIT.test(merged.max_inflight);
+  const fields = backendFieldsSchema.parse(uncapped ? { ...merged, max_inflight: null } : merged);
   const kind = findKind(fields.kind, kinds);
   if (fields.host === 'exporter' && !fields.host_url && !fields.host_dcgm_url) {
     throw new ConfigError("Give the exporter's URL, such as http://gpu-box:9100.", { field: 'host_url' });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { type NetworkSettings, StartError } from '../contract/start';
-import { absolutePath } from './variable-syntax';
+import { absolutePath } from './paths';
 
 const proxySchema = z.url({ protocol: /^(https?|socks5)$/ });
 

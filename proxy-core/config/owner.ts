@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import { requestJson } from '../base/request-json';
 import { StartError } from '../contract/start';
 import { type Database, openSqlite } from '../storage/sqlite';
 
@@ -12,19 +12,15 @@ const NOTE_FILE = 'dash-owner.json';
 const CLAIM_PATIENCE_MS = 1000;
 const HEALTH_TIMEOUT_MS = 3000;
 
-const noteSchema = z.object({
-  pid: z.number(),
-  instance: z.string(),
-  token: z.string(),
-  origin: z.string().nullable(),
-});
-
 export interface Owner {
   origin: string;
   instance: string;
   /** Opens the admin API to whoever can read the data folder. */
   token: string;
 }
+
+/** What the owner leaves in the folder. It has no origin until it listens. */
+type Note = Omit<Owner, 'origin'> & { pid: number; origin: string | null };
 
 export interface Claim extends Omit<Owner, 'origin'> {
   /** Tells other processes where the owner listens. */
@@ -63,16 +59,11 @@ export async function findOwner(dataDir: string): Promise<Owner | null> {
   const note = readNote(dataDir);
   if (!note?.origin) return null;
   const { origin, instance, token } = note;
-  try {
-    const health = await fetch(`${origin}/health`, {
-      redirect: 'error',
-      signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS),
-    });
-    z.object({ instance: z.literal(instance) }).parse(await health.json());
-    return { origin, instance, token };
-  } catch {
-    return null;
-  }
+  const health = await requestJson(`${origin}/health`, { signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS) }).catch(
+    () => null,
+  );
+  const answered = health?.body as Partial<Owner> | undefined;
+  return instance && answered?.instance === instance ? { origin, instance, token } : null;
 }
 
 async function acquireLock(dataDir: string): Promise<Database> {
@@ -102,9 +93,9 @@ function tryLock(dataDir: string): Database | null {
   }
 }
 
-function readNote(dataDir: string): z.infer<typeof noteSchema> | null {
+function readNote(dataDir: string): Note | null {
   try {
-    return noteSchema.parse(JSON.parse(readFileSync(join(dataDir, NOTE_FILE), 'utf8')));
+    return JSON.parse(readFileSync(join(dataDir, NOTE_FILE), 'utf8'));
   } catch {
     return null;
   }

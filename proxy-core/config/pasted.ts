@@ -11,6 +11,9 @@ const BEFORE_KEY = /^(?:(?:authorization:\s*)?bearer\s+|x-api-key:|(?:export\s+)
 const NOT_AN_ADDRESS = /\s|^[^/]*:\/|^https?[:/]|^\/|^\d+(\/|$)/i;
 const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|lan|internal|home\.arpa)$/;
 
+/** The ways to write that there is no cap. */
+export const NO_LIMIT = /^\s*(|none|off|unlimited)\s*$/i;
+
 /** Drops what comes along with a copy: spaces, zero-width characters and a pair of quotes. */
 function unwrap(text: string): string {
   return text

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { type AccessPolicy, type Settings, settingsSchema } from '../contract/config';
@@ -7,7 +6,7 @@ import { type NetworkSettings, StartError, type StartFlags } from '../contract/s
 import { readEnvFile } from './env-file';
 import { type Environment, readEnvironment } from './environment';
 import { readNetwork } from './network';
-import { absolutePath, pathOrOff } from './variable-syntax';
+import { absolutePath, findDataDir, findEnvFile, pathOrOff } from './paths';
 import { globalVariable } from './variables';
 
 /** Everything that flags and variables decide, before any database is opened. */
@@ -27,15 +26,13 @@ export interface Startup {
   environment: Environment;
 }
 
-const DEFAULT_DATA_DIR = '~/.tandemllm';
-
 /** A flag beats the process's environment, which beats the env file. Creates nothing. */
 export function readStartup(flags: StartFlags, env: NodeJS.ProcessEnv): Startup {
   const envFile = findEnvFile(flags, env);
   const saved = envFile ? readOurVariables(envFile) : {};
   const environment = readEnvironment({ ...saved, ...env });
   const { globals } = environment;
-  const dataDir = absolutePath(flags.dataDir ?? globals.data_dir ?? DEFAULT_DATA_DIR);
+  const dataDir = findDataDir(flags, env);
   const configPath = absolutePath(flags.configDb ?? globals.config_db ?? join(dataDir, 'config.db'));
   return {
     dataDir,
@@ -50,12 +47,6 @@ export function readStartup(flags: StartFlags, env: NodeJS.ProcessEnv): Startup 
     ...settingOverrides(flags, environment),
     environment,
   };
-}
-
-function findEnvFile(flags: StartFlags, env: NodeJS.ProcessEnv): string | null {
-  if (flags.envFile) return absolutePath(flags.envFile);
-  const usual = join(absolutePath(flags.dataDir ?? (env.TANDEM_DATA_DIR?.trim() || DEFAULT_DATA_DIR)), 'tandem.env');
-  return existsSync(usual) ? usual : null;
 }
 
 /** Other programs' variables may share the file, but a slip in our prefix must not pass for one of them. */

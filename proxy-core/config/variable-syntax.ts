@@ -1,10 +1,8 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { z } from 'zod';
 import { backendIdSchema, ruleSchema, userFieldsSchema } from '../contract/config';
 import { priceSchema } from '../contract/price';
-import { pastedKeySchema } from './pasted';
+import { NO_LIMIT, pastedKeySchema } from './pasted';
 
 // How each kind of value is written in a variable. The limits come from the contract's schemas.
 
@@ -24,19 +22,7 @@ export const toggle = z.stringbool({
 const splitAtCommas = (value: string) => value.split(',').map((item) => item.trim());
 export const list = text.transform((value) => splitAtCommas(value).filter(Boolean));
 
-export const limit = z.union(
-  [word.regex(/^(|none|off|unlimited)$/).transform(() => null), number],
-  'Expected a number, or none',
-);
-
-/** No shell has seen a value from an env file, so `~` is still there. */
-export function absolutePath(value: string): string {
-  return resolve(value.replace(/^~(?=$|[\\/])/, homedir));
-}
-
-export function pathOrOff(value: string): string | null {
-  return value.toLowerCase() === 'off' ? null : absolutePath(value);
-}
+export const limit = z.union([text.regex(NO_LIMIT).transform(() => null), number], 'Expected a number, or none');
 
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'Expected an http:// or https:// URL' });
 

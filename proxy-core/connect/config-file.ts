@@ -4,8 +4,6 @@ import { messageOf } from '../base/error-message';
 import { ConnectError } from './connect-error';
 import { sameValue } from './document';
 import type { Format } from './formats/format';
-import { json } from './formats/json';
-import { toml } from './formats/toml';
 
 const BOM = '\uFEFF';
 export const OWNER_ONLY = 0o600;
@@ -13,18 +11,17 @@ export const OWNER_ONLY = 0o600;
 /** One of an agent's files, as it was when it was read. */
 export class ConfigFile {
   readonly document: unknown;
-  private readonly format: Format;
   private readonly bom: string;
   private readonly body: string;
 
   private constructor(
     readonly path: string,
+    private readonly format: Format,
     /** Null when there is no such file. */
     readonly text: string | null,
     readonly mode: number,
     readonly isLink: boolean,
   ) {
-    this.format = path.endsWith('.toml') ? toml : json;
     this.bom = text?.startsWith(BOM) ? BOM : '';
     this.body = text?.slice(this.bom.length) ?? '';
     this.document = this.format.parse(this.body);
@@ -32,10 +29,13 @@ export class ConfigFile {
 
   static read(path: string): Promise<ConfigFile> {
     return leavingAlone(path, async () => {
+      const format = path.endsWith('.toml')
+        ? (await import('./formats/toml')).toml
+        : (await import('./formats/json')).json;
       const entry = await lstat(path).catch(ifMissing);
-      if (!entry) return new ConfigFile(path, null, OWNER_ONLY, false);
+      if (!entry) return new ConfigFile(path, format, null, OWNER_ONLY, false);
       const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readFile(path));
-      return new ConfigFile(path, text, (await stat(path)).mode, entry.isSymbolicLink());
+      return new ConfigFile(path, format, text, (await stat(path)).mode, entry.isSymbolicLink());
     });
   }
 

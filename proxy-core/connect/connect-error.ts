@@ -1,5 +1,7 @@
-/** Something that the user can mend. The message names the cause. */
-export class ConnectError extends Error {}
+import { StartError } from '../contract/start';
+
+/** Why an agent cannot be connected, or its files cannot be read. */
+export class ConnectError extends StartError {}
 
 /** A file has changed between the preview and the write. */
 export class StalePreviewError extends ConnectError {}

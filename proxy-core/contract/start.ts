@@ -27,7 +27,7 @@ export interface Keychain {
 /** Takes what must be done to close something; the steps run in reverse order. */
 export type OnClose = (step: () => unknown) => void;
 
-/** A start that the user can mend: the message names the cause, and no stack is shown. */
+/** A failure of a start or a command that the user can mend: the message names the cause, and no stack is shown. */
 export class StartError extends Error {}
 
 /** The way out of this machine, from the variables that other programs use too. */

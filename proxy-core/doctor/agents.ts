@@ -1,15 +1,15 @@
 import { CLIENTS } from '../connect/clients';
 import type { Client } from '../connect/clients/client';
-import { ConnectError } from '../connect/connect-error';
 import { statusOf } from '../connect/status';
 import type { ConnectTarget } from '../contract/connect';
 import type { Check } from '../contract/doctor';
 import { formatCount } from '../contract/format';
 import { shellWord } from '../contract/shell-word';
+import { StartError } from '../contract/start';
 import { bad, ok, warn } from './check';
 
 export interface AgentsProxy {
-  /** Throws a ConnectError for a model that nothing serves. */
+  /** Throws a StartError for a model that nothing serves. */
   target(model: string): Promise<ConnectTarget>;
   users: readonly { id: string; enabled: boolean }[];
 }
@@ -31,8 +31,8 @@ async function checkAgent(client: Client, env: NodeJS.ProcessEnv, proxy: AgentsP
   const update = again(shellWord(model));
   const target = await proxy
     .target(model)
-    .catch((error) => (error instanceof ConnectError ? error : Promise.reject(error)));
-  if (target instanceof ConnectError) return bad(label, target.message, again('MODEL'));
+    .catch((error) => (error instanceof StartError ? error : Promise.reject(error)));
+  if (target instanceof StartError) return bad(label, target.message, again('MODEL'));
 
   if (origin !== target.origin) {
     return warn(label, `It points at ${origin}, and this proxy is at ${target.origin}.`, update);

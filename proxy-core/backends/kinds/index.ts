@@ -1,30 +1,13 @@
 import { ENDPOINTS, type KindInfo } from '../../contract/kind';
-import { anthropic } from './anthropic';
-import { deepseek } from './deepseek';
-import { generic } from './generic';
+import * as all from './all';
 import type { Kind } from './kind';
-import { llamacpp } from './llamacpp';
-import { lmstudio } from './lmstudio';
-import { ollama } from './ollama';
-import { openai } from './openai';
-import { openrouter } from './openrouter';
-import { sglang } from './sglang';
-import { tandemllm } from './tandemllm';
-import { vllm } from './vllm';
 
-export const KINDS: readonly Kind[] = [
-  ollama,
-  lmstudio,
-  llamacpp,
-  vllm,
-  sglang,
-  tandemllm,
-  generic,
-  openai,
-  anthropic,
-  deepseek,
-  openrouter,
-];
+/** Engines that can be found on a port, then other servers, then clouds. */
+const rankOf = ({ cloud, usualPort }: Kind): number => (cloud ? 2 : Number(usualPort === null));
+
+export const KINDS: readonly Kind[] = Object.values(all).sort(
+  (a, b) => rankOf(a) - rankOf(b) || (a.id < b.id ? -1 : 1),
+);
 
 export function kindOf(id: string): Kind {
   const kind = KINDS.find((candidate) => candidate.id === id);

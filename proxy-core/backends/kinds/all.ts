@@ -1,0 +1,11 @@
+export { anthropic } from './anthropic';
+export { deepseek } from './deepseek';
+export { generic } from './generic';
+export { llamacpp } from './llamacpp';
+export { lmstudio } from './lmstudio';
+export { ollama } from './ollama';
+export { openai } from './openai';
+export { openrouter } from './openrouter';
+export { sglang } from './sglang';
+export { tandemllm } from './tandemllm';
+export { vllm } from './vllm';
