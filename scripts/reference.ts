@@ -1,11 +1,10 @@
 import { writeFileSync } from 'node:fs';
-import { openApiDocument } from '../proxy-core/admin/openapi';
-import { KIND_INFOS } from '../proxy-core/backends/kinds';
-import { buildProgram } from '../proxy-core/cli/program';
-import { cliPage } from '../proxy-core/cli/reference';
-import { configJsonSchema, variablesPage } from '../proxy-core/config/reference';
+import { cliPage } from './reference/cli-page';
+import { configJsonSchema } from './reference/config-schema';
+import { openApiDocument } from './reference/openapi';
+import { variablesPage } from './reference/variables-page';
 
-writeFileSync('config.schema.json', JSON.stringify(configJsonSchema(KIND_INFOS.map((kind) => kind.id)), null, 2));
+writeFileSync('config.schema.json', JSON.stringify(configJsonSchema(), null, 2));
 writeFileSync('docs/reference/variables.md', variablesPage());
-writeFileSync('docs/reference/cli.md', cliPage(buildProgram()));
+writeFileSync('docs/reference/cli.md', cliPage());
 writeFileSync('docs/reference/openapi.json', JSON.stringify(openApiDocument()));

@@ -1,8 +1,9 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Pool } from 'undici';
 import { openSqlite } from '../../proxy-core/storage/sqlite';
 import type { ServedApp } from '../browser/served-app';
-import { test as base, expect, poll, requestsInTotal, STREAM } from './fixtures';
+import { test as base, expect, poll, requestsInTotal, STREAM, together } from './fixtures';
 
 /** Each answer costs 14 millionths of a dollar, and the ledger starts with one. */
 const test = base.extend({
@@ -66,6 +67,24 @@ test('rows that a locked ledger has not taken by the quit land at the next start
   await app.start();
   await expectRowsToLand(app);
   expect(existsSync(join(app.dataDir, 'ledger.db.waiting.json'))).toBe(false);
+});
+
+test('rows past the 50,000 that may wait are counted as dropped, in /health and /metrics', async ({ app }) => {
+  await app.start();
+  const other = lock(app, 'NORMAL');
+  const pool = new Pool(app.url);
+  let left = 50_007;
+  // A refusal is the cheapest request that has a row.
+  await together(16, async () => {
+    while (left-- > 0)
+      await (await pool.request({ method: 'POST', path: '/v1/chat/completions', body: '{}' })).body.dump();
+  });
+  await pool.close();
+  await poll(() => app.api('GET', '/health')).toMatchObject({ status: 'ok', dropped_rows: 7 });
+  expect(await (await fetch(`${app.url}/metrics`)).text()).toContain('\ntandem_ledger_dropped_rows_total 7\n');
+  other.close();
+  await poll(() => requestsInTotal(app)).toBe(1 + 50_000);
+  expect(await app.api('GET', '/health')).toMatchObject({ dropped_rows: 7 });
 });
 
 test('a read-only ledger can be read, and is written once it may be', async ({ app }) => {

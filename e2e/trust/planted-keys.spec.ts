@@ -128,7 +128,9 @@ test('no planted secret is in any answer, log line, export, journal row or file'
 
   await call('POST', '/v1/backups', {});
   const pages = ROUTES.admin.filter((route) => /^GET [^:]*$/.test(route) && route !== 'GET /v1/events');
-  for (const page of pages) await call('GET', `${page.slice('GET '.length)}?limit=1000`);
+  // Some routes refuse a parameter that they do not know, and would then show nothing.
+  for (const page of pages)
+    for (const query of ['', '?limit=1000']) await call('GET', page.slice('GET '.length) + query);
   await call('GET', '/v1/usage/export?format=json');
   for (const command of [['check'], ['backends', 'list', '--json'], ['usage']]) {
     seen.push([command.join(' '), await app.command(...command)]);

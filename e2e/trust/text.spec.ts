@@ -11,7 +11,7 @@ test('ids, labels, errors and output stay text everywhere', async ({ app, page, 
   const fields = { id: 'box', kind: 'tandemllm', url: engine.url, label: TEXT, harness: 'on' };
   await app.api('POST', '/v1/config/backends', fields);
   const { key } = await app.api('POST', '/v1/config/users', { label: TEXT, budget: { usd: 1, period: 'day' } });
-  const note = `<tandem_memory op="add" scope="user" kind="fact">\ntitle: ../../<i id=mark>\n\n${TEXT}\n</tandem_memory>`;
+  const note = `<tandem_memory op="add" scope="user" kind="reference">\ntitle: ../../<i id=mark>\n\n${TEXT}\n</tandem_memory>`;
   const answers = [
     { json: { ...completion({ content: note }), model: TEXT, system_fingerprint: TEXT } },
     { status: 400, json: { error: { message: TEXT, code: TEXT } } },

@@ -1,14 +1,19 @@
-import { expect, test } from 'vitest';
-import { ENDPOINT_FACTS } from '../protocols/endpoints';
-import { ROUTES } from '../testing/route-table';
-import { servedRoutes } from '../testing/served-routes';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { readStartup } from '../config/startup';
+import { openServices } from '../open-services';
+import { PAGES } from '../testing/route-table';
+import { tempFolder } from '../testing/test-proxy';
+import { adminApp } from './app';
+import { ALL_OPERATIONS } from './operations';
 
-test('the route table lists every route, so that each is tried against every caller', async () => {
-  const routes = await servedRoutes();
-  const served = routes.filter((route) => !route.startsWith('ALL '));
-  const { model, library, ...others } = ROUTES;
-  expect(Object.values(others).flat().sort()).toEqual(served.sort());
-  expect(model).toEqual(expect.arrayContaining(Object.values(ENDPOINT_FACTS).map(({ path }) => `POST ${path}`)));
-  // What takes every method is middleware. A route that did so would escape the table.
-  expect(routes.filter((route) => route.startsWith('ALL '))).toEqual(['ALL /*', 'ALL /v1/*', 'ALL /metrics']);
+test('operations/ lists every route, so that each is in the reference and is tried against every caller', async () => {
+  const dataDir = tempFolder();
+  const services = await openServices(readStartup({ dataDir, usageLedger: 'off' }, {}), null, onTestFinished);
+  const { routes } = adminApp(services, { dashboardDir: join(dataDir, 'screens'), ownerToken: '' });
+  // What takes every method is middleware. A route that did so would escape the list.
+  const middleware = ['ALL /*', 'ALL /v1/*', 'ALL /metrics'];
+  expect(new Set(routes.map(({ method, path }) => `${method} ${path}`))).toEqual(
+    new Set([...middleware, ...PAGES, ...ALL_OPERATIONS.map(({ route }) => route)]),
+  );
 });

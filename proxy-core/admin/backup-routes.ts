@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { readJson } from './errors';
 import type { AdminEnv, Services } from './services';
 
-const restoreSchema = z.strictObject({ name: z.string() });
+export const restoreSchema = z.strictObject({ name: z.string() });
 
 /** Each route answers with the backups as they then are. */
 export function backupRoutes({ recovery }: Pick<Services, 'recovery'>): Hono<AdminEnv> {

@@ -186,3 +186,12 @@ test('the audit names who changed which fields, newest first and in pages', asyn
     next: null,
   });
 });
+
+test('a cap is lifted by each of the words that its variable takes', async () => {
+  const { proxy, backend } = await startWithBackend();
+  for (const none of ['none', '', ' Unlimited', 'off']) {
+    await proxy.api('PATCH', `/v1/config/backends/${backend.id}`, { max_inflight: 2 });
+    const { body } = await proxy.api('PATCH', `/v1/config/backends/${backend.id}`, { max_inflight: none });
+    expect(body.max_inflight).toBeNull();
+  }
+});

@@ -48,14 +48,27 @@ export function backendView(services: ConfigServices, id: string): BackendView {
 function modelViews({ config, fleet, router }: ConfigServices, backend: Backend): ModelView[] {
   const discovered = new Map(fleet.discovered(backend.id).map((model) => [model.id, model]));
   const served = backend.models_mode === 'discover' ? discovered.keys() : [];
-  return [...new Set([...backend.models, ...served, ...backend.model_settings.keys()])].map((id) => ({
-    id,
-    ...(backend.model_settings.get(id) ?? DEFAULT_MODEL_SETTINGS),
-    listed_as: router.listedAs(backend.id, id),
-    discovered: discovered.has(id),
-    discovered_context_length: discovered.get(id)?.context_length ?? null,
-    locks: modelLocks(config.startup.environment, `${backend.id}/${id}`),
-  }));
+  const { environment } = config.startup;
+  return [...new Set([...backend.models, ...served, ...backend.model_settings.keys()])].map((id) => {
+    const saved = backend.model_settings.get(id);
+    // Named one by one, since a spread takes several times as long, and a cloud lists thousands of models.
+    const { public_id, pool, enabled, context_length, price, fallback, features } = saved ?? DEFAULT_MODEL_SETTINGS;
+    const found = discovered.get(id);
+    return {
+      id,
+      public_id,
+      pool,
+      enabled,
+      context_length,
+      price,
+      fallback,
+      features,
+      listed_as: router.listedAs(backend.id, id),
+      discovered: found !== undefined,
+      discovered_context_length: found?.context_length ?? null,
+      locks: saved ? modelLocks(environment, `${backend.id}/${id}`) : {},
+    };
+  });
 }
 
 export function ruleViews({ snapshot, startup }: ConfigStore): RuleView[] {

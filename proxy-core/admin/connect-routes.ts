@@ -30,6 +30,17 @@ export function connectRoutes(services: Services): Hono<AdminEnv> {
     };
   }
 
+  function clientOf(context: Context<AdminEnv>) {
+    // A real agent would be left pointing at a port and a key that end with the demo.
+    if (status().demo) throw new HTTPException(403, { message: 'The demo leaves your agents’ settings alone.' });
+    if (!mayTouchFiles(context)) {
+      const message = 'Agents are connected on their own machine. Run `tandem-dash connect` there.';
+      throw new HTTPException(403, { message });
+    }
+    const name = context.req.param('client');
+    return CLIENTS[z.enum(CLIENT_IDS).safeParse(name).data ?? notFound(`client "${name}"`)];
+  }
+
   app.get('/v1/connect', async (context) => {
     const [{ statusOf }] = await Promise.all([import('../connect/status'), fleet.settled()]);
     const clients = mayTouchFiles(context)
@@ -42,12 +53,6 @@ export function connectRoutes(services: Services): Hono<AdminEnv> {
   app.get('/v1/connect/target', async (context) => {
     const { model } = connectRequestSchema.pick({ model: true }).parse(context.req.query());
     return context.json(await connectTarget(services, status().base_url, model));
-  });
-
-  // A real agent would be left pointing at a port and a key that end with the demo.
-  app.post('/v1/connect/*', (_context, next) => {
-    if (status().demo) throw new HTTPException(403, { message: 'The demo leaves your agents’ settings alone.' });
-    return next();
   });
 
   app.post('/v1/connect/:client', async (context) => {
@@ -71,13 +76,4 @@ export function connectRoutes(services: Services): Hono<AdminEnv> {
     const status = error instanceof StalePreviewError ? 409 : 422;
     return apiError(new HTTPException(status, { message: error.message }), context);
   });
-}
-
-function clientOf(context: Context<AdminEnv>) {
-  if (!mayTouchFiles(context)) {
-    const message = 'Agents are connected on their own machine. Run `tandem-dash connect` there.';
-    throw new HTTPException(403, { message });
-  }
-  const name = context.req.param('client');
-  return CLIENTS[z.enum(CLIENT_IDS).safeParse(name).data ?? notFound(`client "${name}"`)];
 }

@@ -1,3 +1,4 @@
+import { sameUrl } from '../base/same-url';
 import type { Backend } from '../contract/config';
 import type { DetectedEngine } from '../contract/fleet';
 import type { Fleet } from './fleet';
@@ -11,7 +12,7 @@ export async function detectEngines(fleet: Fleet, backends: readonly Backend[]):
     if (usualPort === null) return [];
     const url = `http://127.0.0.1:${usualPort}/v1`;
     const { ok, models } = await fleet.probe({ kind, url, key: null }, PATIENCE_SECONDS);
-    const known = backends.find((backend) => backend.url.replace('//localhost:', '//127.0.0.1:') === url);
+    const known = backends.find((backend) => sameUrl(backend.url, url));
     return ok ? [{ kind, url, models, backend: known?.id ?? null }] : [];
   });
   return (await Promise.all(looks)).flat();

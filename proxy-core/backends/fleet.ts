@@ -7,7 +7,8 @@ import { readLoadedModels, withLoadedContexts } from './figures/loaded-models';
 import { kindOf } from './kinds';
 import { linkTo, type Reachable } from './link';
 import type { ModelCache } from './model-cache';
-import { probe } from './probe';
+import { isOwnAddress } from './own-address';
+import { isUp, probe, unanswered } from './probe';
 import type { Upstream } from './upstream';
 
 interface Watch {
@@ -22,6 +23,7 @@ interface Watch {
 
 const UNCHECKED: BackendHealth = { state: 'unknown', error: null, latency_ms: null, checked_ms: null };
 const LOCKED = 'Its key cannot be read without the master key.';
+const OWN_ADDRESS = "This is Tandem Dash's own address. Give the engine's.";
 const MIN_RECHECK_MS = 2000;
 
 const isActive = (backend: Backend): boolean => backend.enabled && !backend.key_locked;
@@ -35,7 +37,7 @@ export class Fleet {
   private readonly unsubscribe: () => void;
 
   constructor(
-    config: ConfigSource,
+    private readonly config: ConfigSource,
     private readonly upstream: Upstream,
     private readonly cache: ModelCache,
     private readonly onChange: () => void,
@@ -57,7 +59,8 @@ export class Fleet {
     return this.watches.get(id)?.loaded ?? null;
   }
 
-  probe(backend: Reachable, seconds?: number): Promise<ProbeResult> {
+  async probe(backend: Reachable, seconds?: number): Promise<ProbeResult> {
+    if (isOwnAddress(linkTo(backend).base, this.config.snapshot.settings)) return unanswered('other', OWN_ADDRESS);
     return probe(this.upstream, backend, seconds);
   }
 
@@ -142,8 +145,7 @@ export class Fleet {
       this.cache.write(this.listsByUrl());
     }
     if (isActive(backend)) {
-      // A server without a model list is fine when its models are given by hand.
-      const up = result.ok || (backend.models_mode === 'list' && result.problem === 'wrong_path');
+      const up = isUp(backend, result);
       const { latency_ms } = result;
       watch.health = { state: up ? 'up' : 'down', error: up ? null : result.error, latency_ms, checked_ms: Date.now() };
       watch.nextProbe = setTimeout(() => this.check(watch), kindOf(backend.kind).healthEverySeconds * 1000).unref();

@@ -86,3 +86,16 @@ test('health follows the backend, and an unticked one is left alone', async () =
   await proxy.post('/v1/chat/completions', { model: 'nope' });
   expect([await state(), polls]).toEqual(['off', before]);
 });
+
+test("the proxy's own address is no backend", async () => {
+  const engine = await startEngine();
+  await engine.close();
+  const proxy = await startTestProxy({ flags: { port: engine.port } });
+  const own = { kind: 'generic', url: `localhost:${engine.port}` };
+  const error = expect.stringContaining("Tandem Dash's own address");
+  expect((await proxy.api('POST', '/v1/config/test', own)).body).toMatchObject({ ok: false, error });
+  expect((await proxy.api('POST', '/v1/config/backends', { id: 'me', ...own })).body.health).toMatchObject({
+    state: 'down',
+    error,
+  });
+});

@@ -1,3 +1,4 @@
+import type { Backend } from '../contract/config';
 import type { DiscoveredModel, ProbeProblem, ProbeResult } from '../contract/fleet';
 import { readFailure } from '../protocols/failure';
 import { asArray, asCount, asObject, asString, type JsonObject, parseObject } from '../protocols/json';
@@ -11,6 +12,15 @@ const MAX_PAGES = 50;
 
 const isKeyRefusal = (status: number): boolean => status === 401 || status === 403;
 
+export function unanswered(problem: ProbeProblem, error: string): ProbeResult {
+  return { ok: false, status: null, latency_ms: null, error, problem, models: [] };
+}
+
+/** A server without a model list is fine when its models are given by hand. */
+export function isUp({ models_mode }: Backend, { ok, problem }: ProbeResult): boolean {
+  return ok || (models_mode === 'list' && problem === 'wrong_path');
+}
+
 /** Reads a backend's model list, and says in plain words what is wrong if that fails. */
 export async function probe(upstream: Upstream, backend: Reachable, seconds = PROBE_SECONDS): Promise<ProbeResult> {
   const link = linkTo(backend);
@@ -20,10 +30,7 @@ export async function probe(upstream: Upstream, backend: Reachable, seconds = PR
     readList(upstream, link, seconds),
     keyCheckRoute === null ? undefined : readPage(upstream, link, keyCheckRoute, seconds),
   ]);
-  if ('failure' in page) {
-    const { problem, message } = page.failure;
-    return { ok: false, status: null, latency_ms: null, error: message, problem, models: [] };
-  }
+  if ('failure' in page) return unanswered(page.failure.problem, page.failure.message);
 
   const latency_ms = Math.round((performance.now() - started) * 10) / 10;
   const status = keyCheck && 'status' in keyCheck && isKeyRefusal(keyCheck.status) ? keyCheck.status : page.status;

@@ -6,10 +6,12 @@ import { requireBackend } from './references';
 import type { ConfigStore, Editor } from './store';
 
 // A rule may come back as it was read, with its `variable`.
-const inputSchema = z.strictObject({ rules: z.array(ruleSchema.extend({ variable: z.string().nullish() })).max(1000) });
+export const rulesInputSchema = z.strictObject({
+  rules: z.array(ruleSchema.extend({ variable: z.string().nullish() })).max(1000),
+});
 
 export function replaceRules(store: ConfigStore, editor: Editor, input: object): void {
-  const given = inputSchema.parse(input).rules;
+  const given = rulesInputSchema.parse(input).rules;
   store.change(editor, ['rules', ONLY], (draft) => {
     const rules = given.map(({ id, pattern, backend, enabled }, index) => {
       requireBackend(draft, backend, `rules.${index}.backend`);

@@ -8,7 +8,7 @@ export class StalePreviewError extends ConnectError {}
 
 const MODELS_NAMED = 20;
 
-export function unknownModel(model: string, listed: { id: string }[]): ConnectError {
+export function unknownModel(model: string, listed: readonly { id: string }[]): ConnectError {
   const names = listed.slice(0, MODELS_NAMED).map(({ id }) => id);
   const more = listed.length > MODELS_NAMED ? ', …' : '.';
   const advice = names.length ? `Choose among ${names.join(', ')}${more}` : 'Add a backend, or start its engine.';

@@ -12,10 +12,13 @@ export const usageFilterSchema = z
     user: z.string(),
     client: z.string(),
     outcome: z.enum(OUTCOMES),
-    range: z.enum(RANGES),
-    from: dateSchema,
-    to: dateSchema,
-    tz: z.string().refine(isTimeZone, 'Name an IANA time zone, such as Europe/Berlin'),
+    range: z.enum(RANGES).describe('Without it or a date, the whole history.'),
+    from: dateSchema.describe('The first day. Dates beat `range`.'),
+    to: dateSchema.describe('The last day, which is included.'),
+    tz: z
+      .string()
+      .refine(isTimeZone, 'Name an IANA time zone, such as Europe/Berlin')
+      .describe("The days' IANA time zone. Default: the server's."),
   })
   .partial()
   .refine(({ from, to }) => !from || !to || from <= to, {

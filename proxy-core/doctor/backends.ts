@@ -1,4 +1,5 @@
 import type { Fleet } from '../backends/fleet';
+import { isUp } from '../backends/probe';
 import type { Backend } from '../contract/config';
 import type { Check } from '../contract/doctor';
 import type { ProbeProblem } from '../contract/fleet';
@@ -32,12 +33,11 @@ async function checkBackend(backend: Backend, fleet: Fleet): Promise<Check> {
     return bad(id, 'Its key cannot be read without the master key.', 'See the finding on the master key.');
 
   fleet.recheck(id);
-  const { problem, error, models, latency_ms } = await fleet.probe(backend);
-  const isListedByHand = models_mode === 'list';
-  if (problem && !(isListedByHand && problem === 'wrong_path'))
-    return bad(id, error ?? 'It does not answer.', FIXES[problem]);
+  const result = await fleet.probe(backend);
+  const { problem, error, models, latency_ms } = result;
+  if (problem && !isUp(backend, result)) return bad(id, error ?? 'It does not answer.', FIXES[problem]);
 
-  const offered = new Set([...backend.models, ...(isListedByHand ? [] : models.map((model) => model.id))]);
+  const offered = new Set([...backend.models, ...(models_mode === 'list' ? [] : models.map((model) => model.id))]);
   if (offered.size === 0)
     return warn(id, 'It answers, but offers no model.', 'Load or download a model in the engine.');
   return ok(id, `Answers in ${Math.ceil(latency_ms ?? 0)} ms, with ${plural(offered.size, 'model')}.`);

@@ -108,7 +108,7 @@ export function confusion(db: Database, since_ms: number): Confusion[] {
 /** The sessions with the latest rows. Their names, model and class are those of their last turn. */
 export function journalSessions(db: Database, limit: number): SessionSummary[] {
   const sql = `
-    SELECT recent.*, client_kind, user, backend, model, class_id FROM (
+    SELECT recent.session_key, first_ms, last_ms, turns, notes, findings, client_kind, user, backend, model, class_id FROM (
       SELECT session_key, min(ts_ms) AS first_ms, max(ts_ms) AS last_ms, ${countOf(`kind = 'route'`)} AS turns,
         ${countOf(`injected != '[]' AND acted`)} AS notes, ${countOf(IS_FINDING)} AS findings,
         max(id) FILTER (WHERE kind = 'route') AS last_turn

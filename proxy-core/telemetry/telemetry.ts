@@ -17,7 +17,8 @@ export async function openTelemetry(services: BoardServices, settings: TraceSett
   let board: Promise<Board> | undefined;
   let traces: Traces | undefined;
   if (settings.otlp_endpoint) {
-    traces = (await import('./traces')).openTraces(settings.otlp_endpoint, settings.otlp_headers);
+    const [{ openTraces }, { traceExporter }] = await Promise.all([import('./traces'), import('./trace-exporter')]);
+    traces = openTraces(traceExporter(services.upstream, settings.otlp_endpoint, settings.otlp_headers));
     services.observer.listeners.push(traces.record);
   }
   return {

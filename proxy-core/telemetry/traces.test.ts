@@ -95,3 +95,14 @@ test('a collector that refuses is reported, and requests go on', async () => {
   expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Traces could not be sent'));
   warn.mockRestore();
 });
+
+test('traces leave through the proxy of the environment, and a busy collector is asked again', async () => {
+  const gateway = await startEngine();
+  gateway.next({ status: 503, json: {} }, { steps: [] });
+  const env = { HTTP_PROXY: new URL(gateway.url).origin, TANDEM_OTLP_ENDPOINT: 'http://collector.invalid:4318' };
+  const { proxy } = await oneBackend({}, { env });
+  await (await proxy.post(CHAT, ASK)).text();
+  await proxy.close();
+  const sent = gateway.requests.map(({ path, bytes }) => [path, spansIn(bytes).length]);
+  expect(sent).toEqual(Array(2).fill(['http://collector.invalid:4318/v1/traces', 2]));
+});

@@ -1,5 +1,4 @@
 import { type Context, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
-import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from '@opentelemetry/sdk-trace-base';
 import { outcomeOf } from '../contract/usage';
@@ -7,10 +6,7 @@ import { VERSION } from '../contract/version';
 import type { EndListener } from './observer';
 import { attemptSpan, requestSpan } from './spans';
 
-const TRACES_PATH = '/v1/traces';
 const TRACEPARENT = /^00-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})$/;
-/** Also bounds how long a collector that is away can hold up a quit. */
-const EXPORT_TIMEOUT_MS = 3000;
 const MAX_TEXT_LENGTH = 256;
 
 export interface Traces {
@@ -20,14 +16,11 @@ export interface Traces {
 }
 
 /** Spans are made when a request has ended, so tracing adds nothing to its way. */
-export function openTraces(endpoint: string, headers: Record<string, string> = {}): Traces {
-  const url = new URL(endpoint);
-  if (!url.pathname.endsWith(TRACES_PATH)) url.pathname = url.pathname.replace(/\/?$/, TRACES_PATH);
-  const exporter = new OTLPTraceExporter({ url: url.href, headers, timeoutMillis: EXPORT_TIMEOUT_MS });
+export function openTraces(exporter: SpanExporter): Traces {
   const provider = new BasicTracerProvider({
     resource: resourceFromAttributes({ 'service.name': 'tandem-dash', 'service.version': VERSION }),
     spanLimits: { attributeValueLengthLimit: MAX_TEXT_LENGTH },
-    spanProcessors: [new BatchSpanProcessor(reportingFailures(exporter, url.origin))],
+    spanProcessors: [new BatchSpanProcessor(exporter)],
   });
   const tracer = provider.getTracer('tandem-dash', VERSION);
 
@@ -50,7 +43,7 @@ export function openTraces(endpoint: string, headers: Record<string, string> = {
     if (outcomeOf(row) === 'error') request.setStatus({ code: SpanStatusCode.ERROR });
     request.end(row.ts_ms + row.total_ms);
   };
-  // A failed export has been reported already.
+  // It rejects only when an export has outlasted the SDK's own patience.
   return { record, close: () => provider.shutdown().catch(() => {}) };
 }
 
@@ -63,18 +56,4 @@ function callerContext(traceparent: string): Context {
     traceFlags: Number.parseInt(flags, 16),
     isRemote: true,
   });
-}
-
-/** The SDK drops spans in silence. This says so, once for each outage. */
-function reportingFailures(exporter: SpanExporter, origin: string): SpanExporter {
-  let failing = false;
-  return {
-    shutdown: () => exporter.shutdown(),
-    export: (spans, done) =>
-      exporter.export(spans, (result) => {
-        if (result.error && !failing) console.warn(`Traces could not be sent to ${origin}: ${result.error.message}`);
-        failing = result.error !== undefined;
-        done(result);
-      }),
-  };
 }

@@ -1,114 +1,141 @@
 import { z } from 'zod';
-import { KIND_INFOS } from '../../backends/kinds';
 import { trialSchema } from '../../config/backend-edits';
-import { engineSchema } from '../../config/launch-edits';
-import { backendInputSchema } from '../../config/reference';
-import { modelSettingsSchema, ruleSchema, settingsSchema, userFieldsSchema } from '../../contract/config';
+import { engineSchema, processSchema } from '../../config/launch-edits';
+import { rulesInputSchema } from '../../config/rule-edits';
+import { backendFieldsSchema, modelSettingsSchema, settingsSchema, userFieldsSchema } from '../../contract/config';
+import type { AuditRow, BackendView, ConfigView, RuleView, UserView } from '../../contract/config-api';
+import type { ConnectChange, ConnectTarget, ConnectView } from '../../contract/connect';
 import { connectRequestSchema, undoRequestSchema } from '../../contract/connect';
+import type { DetectedEngine, ProbeResult, RouteExplanation, TestMessageResult } from '../../contract/fleet';
+import type { Page } from '../../contract/ledger';
+import type { PriceList } from '../../contract/price';
 import { auditQuerySchema, deleteQuerySchema } from '../config-routes';
 import { modelSchema } from '../setup-routes';
-import type { Operations } from './operation';
+import { type Operations, typed } from './operation';
 
-const backend = backendInputSchema(KIND_INFOS.map(({ id }) => id));
+export const backendInputSchema = backendFieldsSchema.extend({
+  kind: z.string().describe('One of the `kinds` of GET /v1/config, such as ollama, vllm or openai.'),
+  url: z.string().optional().describe('A cloud kind fills in its own.'),
+  key: z.string().nullish().meta({ writeOnly: true }),
+});
 const versioned = (schema: z.ZodObject) =>
   schema.safeExtend({
     base_version: z.int().optional().describe('The version last seen. If it is stale, the answer is 409.'),
   });
 
-export const configuration: Operations = {
-  'GET /v1/config': { summary: 'The whole configuration, without keys', answer: 'ConfigView' },
+export const configuration = {
+  'GET /v1/config': { summary: 'The whole configuration, without keys', answer: typed<ConfigView>() },
   'GET /v1/config/audit': {
     summary: 'Who changed what, newest first',
     query: auditQuerySchema,
-    answer: 'Page<AuditRow>',
+    answer: typed<Page<AuditRow>>(),
   },
-  'GET /v1/config/settings': { summary: 'The settings', answer: "ConfigView['settings']" },
+  'GET /v1/config/settings': { summary: 'The settings', answer: typed<ConfigView['settings']>() },
   'PATCH /v1/config/settings': {
     summary: 'Change settings',
     changes: versioned(settingsSchema),
-    answer: "ConfigView['settings']",
+    answer: typed<ConfigView['settings']>(),
   },
-  'GET /v1/config/prices/seed': { summary: 'The list prices that ship with this version', answer: 'PriceList' },
+  'GET /v1/config/prices/seed': { summary: 'The list prices that ship with this version', answer: typed<PriceList>() },
 
-  'GET /v1/config/backends': { summary: 'List the backends', answer: '{ data: BackendView[] }' },
-  'POST /v1/config/backends': { summary: 'Add a backend', body: backend, answer: 'BackendView', status: 201 },
-  'GET /v1/config/backends/:id': { summary: 'One backend', answer: 'BackendView' },
+  'GET /v1/config/backends': { summary: 'List the backends', answer: typed<{ data: BackendView[] }>() },
+  'POST /v1/config/backends': {
+    summary: 'Add a backend',
+    body: backendInputSchema,
+    answer: typed<BackendView>(),
+    status: 201,
+  },
+  'GET /v1/config/backends/:id': { summary: 'One backend', answer: typed<BackendView>() },
   'PATCH /v1/config/backends/:id': {
     summary: 'Change a backend; a null key removes the key',
-    changes: versioned(backend),
-    answer: 'BackendView',
+    changes: versioned(backendInputSchema),
+    answer: typed<BackendView>(),
   },
   'DELETE /v1/config/backends/:id': { summary: 'Remove a backend', query: deleteQuerySchema },
-  'POST /v1/config/backends/:id/test': { summary: 'Probe a backend now', answer: 'ProbeResult' },
+  'POST /v1/config/backends/:id/test': { summary: 'Probe a backend now', answer: typed<ProbeResult>() },
   'PUT /v1/config/backends/:id/models/:model{.+}': {
     summary: "Change a model's settings",
     changes: versioned(modelSettingsSchema),
-    answer: 'BackendView',
+    answer: typed<BackendView>(),
   },
   'DELETE /v1/config/backends/:id/models/:model{.+}': { summary: "Reset a model's settings", query: deleteQuerySchema },
-  'POST /v1/config/test': { summary: 'Probe a backend that is not saved', body: trialSchema, answer: 'ProbeResult' },
+  'POST /v1/config/test': {
+    summary: 'Probe a backend that is not saved',
+    body: trialSchema,
+    answer: typed<ProbeResult>(),
+  },
   'POST /v1/config/detect': {
     summary: 'Look for engines on their usual loopback ports',
-    answer: '{ data: DetectedEngine[] }',
+    answer: typed<{ data: DetectedEngine[] }>(),
   },
   'POST /v1/config/test-message': {
     summary: 'Send one short, metered request',
     body: modelSchema,
-    answer: 'TestMessageResult',
+    answer: typed<TestMessageResult>(),
   },
 
-  'GET /v1/config/rules': { summary: 'List the routing rules', answer: '{ data: RuleView[]; version: number }' },
+  'GET /v1/config/rules': { summary: 'List the routing rules', answer: typed<{ data: RuleView[]; version: number }>() },
   'PUT /v1/config/rules': {
     summary: 'Replace the routing rules',
-    body: versioned(z.strictObject({ rules: z.array(ruleSchema) })),
-    answer: '{ data: RuleView[]; version: number }',
+    body: versioned(rulesInputSchema),
+    answer: typed<{ data: RuleView[]; version: number }>(),
   },
-  'GET /v1/config/route': { summary: 'Where a model id goes, and why', query: modelSchema, answer: 'RouteExplanation' },
+  'GET /v1/config/route': {
+    summary: 'Where a model id goes, and why',
+    query: modelSchema,
+    answer: typed<RouteExplanation>(),
+  },
 
-  'GET /v1/config/users': { summary: 'List the users', answer: '{ data: UserView[] }' },
+  'GET /v1/config/users': { summary: 'List the users', answer: typed<{ data: UserView[] }>() },
   'POST /v1/config/users': {
     summary: 'Make a user key, which is shown this once',
     body: userFieldsSchema,
-    answer: 'UserView & { key: string }',
+    answer: typed<UserView & { key: string }>(),
     status: 201,
   },
-  'GET /v1/config/users/:id': { summary: 'One user', answer: 'UserView' },
-  'PATCH /v1/config/users/:id': { summary: 'Change a user', changes: versioned(userFieldsSchema), answer: 'UserView' },
+  'GET /v1/config/users/:id': { summary: 'One user', answer: typed<UserView>() },
+  'PATCH /v1/config/users/:id': {
+    summary: 'Change a user',
+    changes: versioned(userFieldsSchema),
+    answer: typed<UserView>(),
+  },
   'DELETE /v1/config/users/:id': { summary: 'Revoke a user key', query: deleteQuerySchema },
 
   'POST /v1/config/collect-token': {
     summary: "The token that engines' plugins report with",
-    answer: '{ token: string }',
+    answer: typed<{ token: string }>(),
   },
   'GET /v1/config/launches': {
     summary: 'The engines that `launch` has started',
-    answer: '{ data: { backend: string; pid: number; started_ms: number }[] }',
+    answer: typed<{ data: { backend: string; pid: number; started_ms: number }[] }>(),
   },
   'POST /v1/config/launches': {
     summary: 'Add or update the backend of an engine that is about to start',
     body: engineSchema,
-    answer: '{ id: string }',
+    answer: typed<{ id: string }>(),
   },
   'PUT /v1/config/launches/:id': {
     summary: "Record an engine's process",
-    body: z.strictObject({ pid: z.int().positive() }),
-    answer: '{ pid: number; started_ms: number }',
+    body: processSchema,
+    answer: typed<{ pid: number; started_ms: number }>(),
   },
 
-  'GET /v1/connect': { summary: 'The address, the models and the state of each agent', answer: 'ConnectView' },
+  'GET /v1/connect': { summary: 'The address, the models and the state of each agent', answer: typed<ConnectView>() },
   'GET /v1/connect/target': {
     summary: 'What an agent must be told in order to use a model',
     query: modelSchema,
-    answer: 'ConnectTarget',
+    answer: typed<ConnectTarget>(),
   },
   'POST /v1/connect/:client': {
-    summary: "Patch an agent's config; local callers only",
+    summary: "Patch an agent's config",
+    access: 'local',
     body: connectRequestSchema,
-    answer: 'ConnectChange',
+    answer: typed<ConnectChange>(),
   },
   'POST /v1/connect/:client/undo': {
-    summary: 'Undo that; local callers only',
+    summary: 'Undo that',
+    access: 'local',
     body: undoRequestSchema,
-    answer: 'ConnectChange',
+    answer: typed<ConnectChange>(),
   },
-};
+} satisfies Operations;

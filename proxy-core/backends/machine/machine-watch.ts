@@ -5,10 +5,11 @@ import { readSeriesPage } from '../figures/pages';
 import { Reading } from '../figures/reading';
 import type { SeriesPage } from '../figures/series';
 import { linkTo, portOf } from '../link';
+import { isThisMachine } from '../own-address';
 import type { Upstream } from '../upstream';
 import { DCGM_SERIES, NODE_SERIES, readDcgmExporter, readNodeExporter } from './exporters';
 import { type HostFigures, MACHINE_PACE, MachineRates, NO_HOST_FIGURES } from './sample';
-import { isThisMachine, type ThisMachine } from './this-machine';
+import type { ThisMachine } from './this-machine';
 
 /** One backend's view of its machine. */
 export interface MachineWatch {

@@ -3,8 +3,8 @@ import { expect, test, vi } from 'vitest';
 import { oneBackend } from '../../testing/one-backend';
 import { startEngine } from '../../testing/test-proxy';
 import { expectCard, parallelView, skippableClock } from '../../testing/watched';
+import { isThisMachine } from '../own-address';
 import { listenersOf } from './listeners';
-import { isThisMachine } from './this-machine';
 
 const nodePage = (n) => `
 node_cpu_seconds_total{cpu="0",mode="idle"} ${500 + 5 * n}

@@ -1,4 +1,3 @@
-import { hostname, networkInterfaces } from 'node:os';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import type { MachineFigures, ProcessFigures } from '../../contract/figures';
 import { Reading } from '../figures/reading';
@@ -10,16 +9,6 @@ import samplerPath from './sampler?modulePath';
 const PROCESS_PACE = { everyMs: 15_000, keepMs: 45_000 };
 /** The sampler's thread ends after this long without a question. */
 const IDLE_MS = 30_000;
-
-/** By its name or one of its addresses. Other names are not looked up. */
-export function isThisMachine(url: URL): boolean {
-  const host = url.hostname.replace(/^\[|\]$|\.local$/g, '');
-  const addresses = Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address));
-  const ownName = hostname()
-    .toLowerCase()
-    .replace(/\.local$/, '');
-  return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|::1?)$/.test(host) || host === ownName || addresses.includes(host);
-}
 
 /** The machine that the proxy runs on, sampled once for all the backends there. */
 export class ThisMachine {

@@ -1,37 +1,11 @@
-import { z } from 'zod';
-import {
-  backendFieldsSchema,
-  modelSettingsSchema,
-  ruleSchema,
-  settingsSchema,
-  userFieldsSchema,
-} from '../contract/config';
+import type { z } from 'zod';
 import {
   BACKEND_FIELD_VARIABLES,
   backendVariable,
   GLOBAL_VARIABLES,
   globalVariable,
   NUMBERED_VARIABLES,
-} from './variables';
-
-export const backendInputSchema = (kindIds: string[]) =>
-  backendFieldsSchema.extend({
-    kind: z.enum(kindIds),
-    url: z.string().optional().describe('A cloud kind fills in its own.'),
-    key: z.string().nullish().meta({ writeOnly: true }),
-  });
-
-/** The content of `config.schema.json`: what may be sent for each part of the configuration. */
-export function configJsonSchema(kindIds: string[]): object {
-  const schema = z.object({
-    backend: backendInputSchema(kindIds),
-    model: modelSettingsSchema,
-    rule: ruleSchema,
-    user: userFieldsSchema,
-    settings: settingsSchema,
-  });
-  return z.toJSONSchema(schema.partial().meta({ title: 'Tandem Dash configuration' }), { io: 'input' });
-}
+} from '../../proxy-core/config/variables';
 
 /** The content of `docs/reference/variables.md`. */
 export function variablesPage(): string {
