@@ -1,42 +1,54 @@
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { _electron } from '@playwright/test';
+import { seedLedger } from '../proxy-core/testing/sample-rows';
+import { sampleTraffic } from '../proxy-core/testing/sample-traffic';
 import { Contender, holdContest } from './contest';
-import { rounded } from './load';
-import { CLI, cpuMicros, scratchFolder, startEngine, startPipe, variablesFor } from './processes';
+import { drawnWhen, hasDisplay, launchDesktop } from './desktop-app';
+import { median, rounded } from './load';
+import { cpuMicros, type Served, scratchFolder, startEngine, startPipe } from './processes';
 
-const PORT = 18_484;
+const LAUNCHES = 5;
+const SETTLE_MS = 10_000;
 const IDLE_MS = 30_000;
+const TOTALS_SHOW = `/\\$\\d/.test(document.querySelector('main dd')?.textContent)`;
+const CHART_SHOWS = `document.querySelector('main .recharts-bar-rectangle')`;
 
-/** The same contest through the desktop app with Usage open, counting all of its processes. */
+/** The contest through the desktop app, counting all of its processes. `--screen=requests` opens another than Usage. */
 export async function run(): Promise<void> {
-  if (!process.env.DISPLAY) {
-    console.log('Skipped: there is no display.');
-    return;
-  }
+  if (!hasDisplay()) return;
+  const screen = /--screen=(\w+)/.exec(process.argv.join(' '))?.[1] ?? 'usage';
   const engine = await startEngine();
-  const env = { ...process.env, ...variablesFor(engine), TANDEM_DATA_DIR: scratchFolder(), TANDEM_PORT: String(PORT) };
-  const launchedAt = Date.now();
-  const app = await _electron.launch({ args: [resolve(CLI, '../index.js')], env: env as Record<string, string> });
-  const window = await app.firstWindow();
-  await window.getByText(`127.0.0.1:${PORT}/v1`).first().waitFor();
-  const sinceLaunch = Date.now() - launchedAt;
-  const sinceWindow = await window.evaluate(() => performance.now());
+  const dataDir = scratchFolder();
+  seedLedger(join(dataDir, 'ledger.db'), sampleTraffic({ count: 20_000, days: 30 }));
+  const starts = await timeStarts(engine, dataDir);
 
-  const pid = app.process().pid ?? 0;
-  const desktop = new Contender('desktop', { origin: `http://127.0.0.1:${PORT}`, pid, stop: () => app.close() });
+  const app = launchDesktop(engine, {}, dataDir);
+  await drawnWhen(app, CHART_SHOWS);
+  await app.evaluate(`location.assign('#/${screen}')`);
+  const desktop = new Contender('desktop', app);
   const direct = new Contender('direct', engine);
   const pipe = new Contender('pipe', await startPipe(engine));
   await holdContest(direct, [pipe, desktop]);
 
-  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.close());
-  await sleep(10_000);
-  const before = cpuMicros({ pid });
+  await app.evaluate('void setTimeout(close)');
+  await sleep(SETTLE_MS);
+  const before = cpuMicros(app);
   await sleep(IDLE_MS);
   console.table({
-    'ms from launch to data in the window': sinceLaunch,
-    'ms from opening the window to data in it': rounded(sinceWindow),
-    'idle CPU in the tray, %': rounded(((cpuMicros({ pid }) - before) / (IDLE_MS * 1000)) * 100),
+    ...starts,
+    'idle CPU in the tray, %': rounded(((cpuMicros(app) - before) / (IDLE_MS * 1000)) * 100),
   });
   for (const contender of [desktop, pipe, direct]) await contender.stop();
+}
+
+async function timeStarts(engine: Served, dataDir: string): Promise<Record<string, number>> {
+  const totals: number[] = [];
+  const chart: number[] = [];
+  for (let launch = 0; launch < LAUNCHES; launch++) {
+    const app = launchDesktop(engine, {}, dataDir);
+    totals.push((await drawnWhen(app, TOTALS_SHOW)) - app.launchedAt);
+    chart.push((await drawnWhen(app, CHART_SHOWS)) - app.launchedAt);
+    await app.stop();
+  }
+  return { 'ms from launch to the totals on Usage': median(totals), 'ms from launch to its chart': median(chart) };
 }

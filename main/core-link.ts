@@ -26,6 +26,8 @@ export class CoreLink extends EventEmitter<LinkEvents> {
   constructor(private readonly connect: () => Promise<Connection>) {
     super();
     this.connection = connect();
+    // A failure is told by `run`, which may be called later.
+    this.connection.catch(() => {});
   }
 
   /** A call made between two cores waits for the second. */

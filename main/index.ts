@@ -26,12 +26,13 @@ async function run(): Promise<void> {
     console.log('Tandem Dash is already running; its window has been brought to the front.');
     return app.quit();
   }
-  registerAppScheme();
-  await app.whenReady();
-
+  // The core starts on its own thread while Chromium does on this one.
   const link = new CoreLink(
     async () => (await attachToOwner(dataDir)) ?? hostCore({ flags, useKeychain: keychain, dashboardDir: SCREENS_DIR }),
   );
+  registerAppScheme();
+  await app.whenReady();
+
   lockDown();
   serveAppScheme(SCREENS_DIR, link.api);
   serveBridge(dataDir, flags.demo ? DEMO_LOGIN_ITEM : loginItem(flagsAtLogin(dataDir, flags)));

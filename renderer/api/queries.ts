@@ -21,6 +21,8 @@ export async function refresh(topics: Topics): Promise<void> {
   const filters = {
     predicate: ({ queryKey }: { queryKey: readonly unknown[] }) => changed.some((topic) => queryKey.includes(topic)),
   };
+  // What nobody sees is only marked, and is read when the page shows again.
+  if (document.hidden) return queryClient.invalidateQueries({ ...filters, refetchType: 'none' });
   const read = () => queryClient.invalidateQueries(filters, { cancelRefetch: false });
   // A read under way may predate the change. Cancelling it instead would starve a slow query during a burst.
   if (queryClient.isFetching(filters)) await read();

@@ -1,7 +1,7 @@
 import { Server } from 'lucide-react';
-import { lazy, Suspense } from 'react';
 import { Link } from 'wouter';
 import type { ParallelView } from '../../proxy-core/contract/parallel';
+import { onDemand } from '../api/on-demand';
 import { useApi } from '../api/queries';
 import { buttonClass } from '../ui/button';
 import { Card } from '../ui/card';
@@ -14,7 +14,7 @@ import { LaneTable } from './lane-table';
 import { Totals } from './totals';
 
 // The chart library is the largest part of this screen, and the lanes need not wait for it.
-const RateChart = lazy(() => import('./rate-chart'));
+const RateChart = onDemand(() => import('./rate-chart'));
 
 const POLL_MS = 1000;
 
@@ -53,9 +53,7 @@ function Board({ view }: { view: ParallelView }) {
         }
       >
         <div className="h-32">
-          <Suspense>
-            <RateChart active={active} colorOf={colorOf} />
-          </Suspense>
+          <RateChart active={active} colorOf={colorOf} />
         </div>
       </Card>
       <LaneTable lanes={view.lanes} colorOf={colorOf} />

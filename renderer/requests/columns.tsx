@@ -101,11 +101,12 @@ function Backend({ request }: { request: AnyRequest }) {
   );
 }
 
+/** Every row ticks on the full second, so that all are drawn in one frame. */
 function Elapsed({ since_ms }: { since_ms: number }) {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 500);
-    return () => clearInterval(timer);
-  }, []);
+    const timer = setTimeout(() => setNow(Math.max(Date.now(), now + 1)), 1000 - (now % 1000));
+    return () => clearTimeout(timer);
+  }, [now]);
   return formatDuration(Math.max(0, now - since_ms));
 }

@@ -26,7 +26,7 @@ export function OutcomeBadge({ request }: { request: AnyRequest }) {
   if (isRunning(request)) {
     return (
       <Badge tone="accent">
-        <span aria-hidden className="size-1.5 rounded-full bg-accent motion-safe:animate-pulse" />
+        <span aria-hidden className="size-1.5 rounded-full bg-accent" />
         {STATE_LABELS[request.state]}
       </Badge>
     );

@@ -1,12 +1,12 @@
 import { Compass } from 'lucide-react';
-import { Suspense, useEffect } from 'react';
+import { useEffect } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { useSignInNeeded } from '../api/client';
 import { followLiveEvents } from '../api/live';
 import { useConfig } from '../api/queries';
 import { AskHost } from '../ui/ask';
 import { Page } from '../ui/page';
-import { Empty, Loaded, Loading } from '../ui/states';
+import { Empty, Loaded } from '../ui/states';
 import { ToastHost } from '../ui/toast';
 import { Banners } from './banners';
 import { CrashBoundary } from './crash-boundary';
@@ -32,9 +32,7 @@ function Workspace() {
           className="relative min-h-0 flex-1 scroll-pb-24 overflow-y-auto outline-none [scrollbar-gutter:stable]"
         >
           <CrashBoundary>
-            <Suspense fallback={<Loading />}>
-              <Routes />
-            </Suspense>
+            <Routes />
           </CrashBoundary>
         </main>
         <Banners />

@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
+import { onDemand } from '../api/on-demand';
 
 export const NAV_GROUPS = ['Watch', 'Configure', 'App'] as const;
 
@@ -19,6 +20,6 @@ export const SCREENS = Object.entries(modules)
   .flatMap(([file, load]) => {
     const folder = file.split('/')[1];
     const entry = entries[`../${folder}/nav.ts`];
-    return entry ? [{ ...entry, path: `/${folder}`, Screen: lazy(load) }] : [];
+    return entry ? [{ ...entry, path: `/${folder}`, Screen: onDemand(load) }] : [];
   })
   .sort((a, b) => a.order - b.order);

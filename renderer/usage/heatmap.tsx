@@ -1,5 +1,4 @@
 import clsx from 'clsx';
-import { format } from 'date-fns/format';
 import { type KeyboardEvent, useState } from 'react';
 import { formatTokens, plural } from '../../proxy-core/contract/format';
 import type { HeatmapDay, UsageHeatmap } from '../../proxy-core/contract/usage';
@@ -22,7 +21,14 @@ const STEPS_BY_KEY: Record<string, number> = {
   End: 365,
 };
 /** A year is the dearest read and barely moves, so it follows the clock and not each request. */
-const REFRESH_MS = 5000;
+const REFRESH_MS = 10_000;
+const MONTH = new Intl.DateTimeFormat('en-US', { month: 'short' });
+const FULL_DATE = new Intl.DateTimeFormat('en-US', {
+  weekday: 'short',
+  month: 'short',
+  day: 'numeric',
+  year: 'numeric',
+});
 
 type Measure = keyof typeof MEASURES;
 
@@ -67,7 +73,7 @@ function Year({ days, measure, filter }: { days: HeatmapDay[]; measure: Measure;
               className="text-[0.6875rem] text-muted"
               style={{ gridArea: `1 / ${weekOf(index)} / auto / span 3` }}
             >
-              {format(localNoon(day), 'MMM')}
+              {MONTH.format(localNoon(day))}
             </span>
           ) : null,
         )}
@@ -113,7 +119,7 @@ function shading(values: (number | null)[]): (value: number | null) => string | 
 }
 
 function describe(day: HeatmapDay): string {
-  const date = format(localNoon(day), 'EEE, MMM d, yyyy');
+  const date = FULL_DATE.format(localNoon(day));
   if (day.requests === 0 && !day.total_tokens) return `${date}: no requests`;
   const figures = [plural(day.requests, 'request'), `${formatTokens(day.total_tokens)} tokens`, formatTotalCost(day)];
   return `${date}: ${figures.join(', ')}${costGaps(day) && ` (${costGaps(day)})`}`;

@@ -5,7 +5,7 @@ import { Notice } from '../ui/notice';
 
 /** Says so when the figures on screen are not the whole story. */
 export function LedgerNotice() {
-  const health = useApi<LedgerHealth>(['usage', 'running'], '/v1/usage/storage', { refetchInterval: 5000 }).data;
+  const health = useApi<LedgerHealth>('usage', '/v1/usage/storage', { refetchInterval: 5000 }).data;
   if (!health) return null;
   return (
     <>

@@ -1,5 +1,6 @@
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
 import type { UsageSeries } from '../../proxy-core/contract/usage';
+import { onDemand } from '../api/on-demand';
 import { Card } from '../ui/card';
 import { Segmented } from '../ui/segmented';
 import { Loaded } from '../ui/states';
@@ -8,7 +9,7 @@ import { choicesOf, METRICS, type MetricName } from './metrics';
 import { Swatch } from './swatch';
 
 // The chart library is the largest part of this screen, and the totals need not wait for it.
-const TimeChart = lazy(() => import('./time-chart'));
+const TimeChart = onDemand(() => import('./time-chart'));
 
 export function OverTime({ filter }: { filter: Filter }) {
   const series = useUsage<UsageSeries>(filter, 'series');
@@ -22,13 +23,7 @@ export function OverTime({ filter }: { filter: Filter }) {
       actions={<Segmented label="Chart" value={name} onChange={choose} options={choicesOf(METRICS)} />}
     >
       <div className="h-52">
-        <Loaded query={series}>
-          {(data) => (
-            <Suspense>
-              <TimeChart series={data} metric={metric} />
-            </Suspense>
-          )}
-        </Loaded>
+        <Loaded query={series}>{(data) => <TimeChart series={data} metric={metric} />}</Loaded>
       </div>
       <ul className="mt-1 flex justify-center gap-4 text-muted text-xs">
         {metric.parts.map((part) => (

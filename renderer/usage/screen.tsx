@@ -31,6 +31,7 @@ export default function UsageScreen() {
 
 function Figures() {
   const filter = useFilter('7d');
+  // Only its failure is read here, so that new totals do not draw every card again.
   const totals = useUsage<UsageTotals>(filter, 'totals');
   return (
     <>
@@ -41,7 +42,7 @@ function Figures() {
         </Card>
       ) : (
         <>
-          <Summary totals={totals.data} />
+          <Summary filter={filter} />
           <OverTime filter={filter} />
           <Breakdown filter={filter} />
           <LatestRequests filter={filter} />

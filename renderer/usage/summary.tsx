@@ -3,6 +3,7 @@ import { formatCount, formatDuration, formatPercent, formatRate, formatTokens } 
 import { outputTokens, type UsageTotals } from '../../proxy-core/contract/usage';
 import { costGaps, formatTotalCost, tokenGaps } from '../../proxy-core/contract/usage-format';
 import { Stat, StatGrid } from '../ui/stat';
+import { type Filter, useUsage } from './filter';
 
 interface Figure {
   label: string;
@@ -63,7 +64,8 @@ const FIGURES: Figure[] = [
   },
 ];
 
-export function Summary({ totals }: { totals: UsageTotals | undefined }) {
+export function Summary({ filter }: { filter: Filter }) {
+  const totals = useUsage<UsageTotals>(filter, 'totals').data;
   return (
     <StatGrid className="grid-cols-[1.2fr_1fr_1fr_1fr_1fr] max-lg:*:px-3">
       {FIGURES.map(({ label, value, notes }) => (
