@@ -1,7 +1,7 @@
-import { stringify } from 'csv-stringify/sync';
 import type { LedgerRow } from '../contract/ledger';
 import type { ExportFormat } from '../contract/usage';
 import type { Database } from '../storage/sqlite';
+import { CSV_START, csvLine } from './csv';
 import { requests } from './request-reads';
 import { COLUMNS } from './stored-row';
 import type { UsageQuery } from './timeframe';
@@ -23,28 +23,12 @@ export function exportChunk(db: Database, query: ExportQuery): { bytes: Uint8Arr
 }
 
 function csvChunk(rows: LedgerRow[], first: boolean): string {
-  const records = rows.map((row) => [
-    new Date(row.ts_ms).toISOString(),
-    row.cost_micros === null ? null : (row.cost_micros / 1e6).toFixed(6),
-    ...COLUMNS.map((column) => (column === 'notes' ? row.notes.join(' ') : row[column])),
-  ]);
-  return stringify(first ? [['time', 'cost_usd', ...COLUMNS], ...records] : records, {
-    // Without the mark, Excel reads UTF-8 as the system's code page.
-    bom: first,
-    record_delimiter: 'windows',
-    escape_formulas: true,
-    quoted_match: /[;\t\r\n]/,
-    cast: {
-      boolean: String,
-      string: withoutInnerFormulas,
-      object: (value) => withoutInnerFormulas(JSON.stringify(value)),
-    },
+  const lines = rows.map((row) => {
+    const cost_usd = row.cost_micros === null ? null : (row.cost_micros / 1e6).toFixed(6);
+    const fields = COLUMNS.map((column) => (column === 'notes' ? row.notes.join(' ') : row[column]));
+    return csvLine([new Date(row.ts_ms).toISOString(), cost_usd, ...fields]);
   });
-}
-
-/** A spreadsheet that splits on semicolons or tabs, as many locales' do, starts a new cell in the middle of ours. */
-function withoutInnerFormulas(text: string): string {
-  return text.replace(/(?<=[;\t\r\n][ "]*)[=+\-@]/gs, "'$&");
+  return (first ? CSV_START + csvLine(['time', 'cost_usd', ...COLUMNS]) : '') + lines.join('');
 }
 
 function jsonChunk(rows: LedgerRow[], first: boolean, last: boolean): string {

@@ -28,19 +28,27 @@ const REQUESTS_OF_SLICES = `
   WHERE slice IN (SELECT value FROM json_each(:slices)) AND ts_ms >= :from_ms AND (ts_ms, request) < (:ts_ms, :id)
   ORDER BY ts_ms DESC, request DESC LIMIT :limit`;
 
+const ROWS_BY_ID = 'SELECT fields FROM json_each(?) CROSS JOIN stored_requests AS stored ON stored.id = value';
+
 /** Newest arrival first. */
 export function requests(db: Database, query: PageQuery): Page<LedgerRow> {
   const found = findPositions(db, query, query.limit + 1);
   const page = found.slice(0, query.limit);
   const last = page.at(-1);
   return {
-    data: page.flatMap(({ id }) => rowsWhere(db, 'id', id)),
+    data: statement<string>(db, ROWS_BY_ID)
+      .pluck()
+      .all(JSON.stringify(page.map(({ id }) => id)))
+      .map(fromStored),
     next: last && found.length > page.length ? `${last.ts_ms}_${last.id}` : null,
   };
 }
 
 export function request(db: Database, requestId: string): LedgerRow | null {
-  return rowsWhere(db, 'request_id', requestId)[0] ?? null;
+  const fields = statement<string>(db, 'SELECT fields FROM stored_requests WHERE request_id = ?')
+    .pluck()
+    .get(requestId);
+  return fields === undefined ? null : fromStored(fields);
 }
 
 function findPositions(db: Database, query: PageQuery, wanted: number): Position[] {
@@ -61,11 +69,4 @@ function findPositions(db: Database, query: PageQuery, wanted: number): Position
     }
   }
   return [...found.values()];
-}
-
-function rowsWhere(db: Database, column: 'id' | 'request_id', value: number | string): LedgerRow[] {
-  return statement<string>(db, `SELECT fields FROM stored_requests WHERE ${column} = ?`)
-    .pluck()
-    .all(value)
-    .map(fromStored);
 }

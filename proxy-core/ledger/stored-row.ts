@@ -34,9 +34,13 @@ export function toStored(row: LedgerRow): StoredRow {
   return [row.ts_ms, row.request_id, JSON.stringify(fields)];
 }
 
-export function fromStored(fields: string): LedgerRow {
-  const row = named<Omit<LedgerRow, 'attempts'> & { attempts: unknown[][] }>(COLUMNS, JSON.parse(fields));
-  return { ...row, attempts: row.attempts.map((values) => named<AttemptRecord>(ATTEMPT_FIELDS, values)) };
+const rowFrom = naming<LedgerRow>(COLUMNS);
+const attemptFrom = naming<AttemptRecord>(ATTEMPT_FIELDS);
+
+export function fromStored(text: string): LedgerRow {
+  const fields = JSON.parse(text);
+  fields[ATTEMPTS_AT] = fields[ATTEMPTS_AT].map(attemptFrom);
+  return rowFrom(fields);
 }
 
 /** Not `map`, whose arrays `JSON.stringify` reads a third slower. */
@@ -46,9 +50,15 @@ function valuesOf<Shape>(shape: Shape, keys: readonly (keyof Shape)[]): unknown[
   return values;
 }
 
-/** A field that is newer than the row reads as null. */
-function named<Shape>(keys: readonly (keyof Shape)[], values: unknown[]): Shape {
-  const shape: Partial<Record<keyof Shape, unknown>> = {};
-  for (const [index, key] of keys.entries()) shape[key] = values[index] ?? null;
-  return shape as Shape;
+/** Gives values their names. A field that is newer than the row reads as null. */
+function naming<Shape>(keys: readonly (keyof Shape)[]): (values: unknown[]) => Shape {
+  // An object that is built key by key becomes a hash table in V8; a parsed one, and its copies, stay compact.
+  const blank = JSON.parse(JSON.stringify(Object.fromEntries(keys.map((key) => [key, null]))));
+  return (values) => {
+    const shape = { ...blank };
+    keys.forEach((key, index) => {
+      shape[key] = values[index] ?? null;
+    });
+    return shape;
+  };
 }
