@@ -6,6 +6,8 @@ import { CLI, type Served, scratchFolder, variablesFor } from './processes';
 
 const PORT = 18_484;
 
+export const CHART_SHOWS = `document.querySelector('main .recharts-bar-rectangle')`;
+
 export interface DesktopApp extends Served {
   launchedAt: number;
   /** The value of an expression in the window. */

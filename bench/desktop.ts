@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { seedLedger } from '../proxy-core/testing/sample-rows';
 import { sampleTraffic } from '../proxy-core/testing/sample-traffic';
 import { Contender, holdContest } from './contest';
-import { drawnWhen, hasDisplay, launchDesktop } from './desktop-app';
+import { CHART_SHOWS, drawnWhen, hasDisplay, launchDesktop } from './desktop-app';
 import { median, rounded } from './load';
 import { cpuMicros, type Served, scratchFolder, startEngine, startPipe } from './processes';
 
@@ -11,7 +11,6 @@ const LAUNCHES = 5;
 const SETTLE_MS = 10_000;
 const IDLE_MS = 30_000;
 const TOTALS_SHOW = `/\\$\\d/.test(document.querySelector('main dd')?.textContent)`;
-const CHART_SHOWS = `document.querySelector('main .recharts-bar-rectangle')`;
 
 /** The contest through the desktop app, counting all of its processes. `--screen=requests` opens another than Usage. */
 export async function run(): Promise<void> {

@@ -12,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   guards: () => import('./guards'),
   plan: () => import('./plan'),
   ledger: () => import('./ledger'),
+  screens: () => import('./screens'),
 };
 
 async function main(): Promise<void> {

@@ -1,13 +1,9 @@
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'undici';
 import type { LedgerRow, Page } from '../proxy-core/contract/ledger';
-import { seedLedger } from '../proxy-core/testing/sample-rows';
-import { sampleTraffic } from '../proxy-core/testing/sample-traffic';
+import { largeLedger } from './ledger-file';
 import { median, pacedCall, quantile, timeCall } from './load';
-import { type Served, startEngine, startOurs } from './processes';
+import { startEngine, startOurs } from './processes';
 
 const TARGET_MS = 100;
 const REPEATS = 5;
@@ -26,31 +22,18 @@ const FILTERS = {
   'nearly all': 'outcome=ok',
 };
 
-/** `--rows=10000000` takes another size than a million. `--ledger=FILE` keeps the file, to use it again. */
 export async function run(): Promise<void> {
-  const count = Number(/--rows=(\d+)/.exec(process.argv.join(' '))?.[1] ?? 1e6);
-  const folder = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
-  const path = /--ledger=(\S+)/.exec(process.argv.join(' '))?.[1] ?? join(folder, 'ledger.db');
-  const servers: Served[] = [];
-  try {
-    if (!existsSync(path)) await seedLedger(path, sampleTraffic({ count, days: 365 }));
-    console.log(`${count} rows over a year: ${Math.round(statSync(path).size / 1e6)} MB`);
+  const { path, count } = largeLedger();
+  const engine = await startEngine();
+  const starting = performance.now();
+  const ours = await startOurs(engine, { TANDEM_USAGE_LEDGER: path });
+  console.log(`serve listened after ${Math.round(performance.now() - starting)} ms`);
 
-    const engine = await startEngine();
-    servers.push(engine);
-    const starting = performance.now();
-    const ours = await startOurs(engine, { TANDEM_USAGE_LEDGER: path });
-    servers.push(ours);
-    console.log(`serve listened after ${Math.round(performance.now() - starting)} ms`);
-
-    const admin = new Client(ours.origin);
-    await measureQueries(admin, count);
-    await measureRelay(new Client(ours.origin), admin);
-    await measureExport(admin);
-  } finally {
-    for (const server of servers.reverse()) await server.stop();
-    rmSync(folder, { recursive: true });
-  }
+  const admin = new Client(ours.origin);
+  await measureQueries(admin, count);
+  await measureRelay(new Client(ours.origin), admin);
+  await measureExport(admin);
+  for (const server of [ours, engine]) await server.stop();
 }
 
 async function timed(work: () => unknown): Promise<number> {

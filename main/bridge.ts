@@ -1,7 +1,8 @@
-import { ipcMain, nativeTheme, shell } from 'electron';
+import { BrowserWindow, ipcMain, nativeTheme, shell } from 'electron';
 import { type DesktopBridge, THEMES } from '../proxy-core/contract/desktop';
 import { APP_URL } from './app-protocol';
 import type { LoginItem } from './login-item';
+import { setUnsaved } from './unsaved';
 
 /** What arrives from a page is unknown until checked. */
 type Handlers = { [Channel in keyof DesktopBridge]: (argument: unknown) => ReturnType<DesktopBridge[Channel]> };
@@ -15,6 +16,9 @@ export function serveBridge(dataDir: string, loginItem: LoginItem): void {
     },
     async setTheme(wanted) {
       nativeTheme.themeSource = THEMES.find((theme) => theme === wanted) ?? 'system';
+    },
+    async setUnsaved(unsaved) {
+      setUnsaved(unsaved === true ? BrowserWindow.getAllWindows()[0] : undefined);
     },
     async showDataFolder() {
       const failure = await shell.openPath(dataDir);

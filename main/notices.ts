@@ -6,6 +6,7 @@ import type { CoreLink } from './core-link';
 import { type Notice, notify } from './notify';
 import { desktopHasTray } from './tray-host';
 import { addressLine } from './tray-summary';
+import { hasUnsaved } from './unsaved';
 
 function budgetNotice(percent: number, budget: BudgetStatus): Notice {
   const period = budget.period === 'day' ? 'daily' : 'monthly';
@@ -18,7 +19,7 @@ function budgetNotice(percent: number, budget: BudgetStatus): Notice {
 }
 
 async function explainWayBack(): Promise<void> {
-  if (await desktopHasTray()) return;
+  if (hasUnsaved() || (await desktopHasTray())) return;
   notify({
     title: 'Tandem Dash is still relaying',
     body: 'This desktop has no tray. Click here or start the app again to open it; Ctrl+Q in its window quits.',

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { app, BrowserWindow, Menu, nativeTheme } from 'electron';
 import { APP_URL } from './app-protocol';
 import { appIcon } from './icons';
+import { guardUnsaved } from './unsaved';
 
 /** Brings the one window to the front, on `screen` if one is named. A closed window is freed, so it may be made anew. */
 export function showWindow(screen?: string): void {
@@ -33,6 +34,7 @@ function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  guardUnsaved(window);
   void app.dock?.show();
   window.once('ready-to-show', () => window.show());
   window.once('closed', () => app.dock?.hide());

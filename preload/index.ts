@@ -9,6 +9,7 @@ const bridge: DesktopBridge = {
   startsAtLogin: forward('startsAtLogin'),
   setStartAtLogin: forward('setStartAtLogin'),
   setTheme: forward('setTheme'),
+  setUnsaved: forward('setUnsaved'),
   showDataFolder: forward('showDataFolder'),
 };
 

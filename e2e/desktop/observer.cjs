@@ -18,4 +18,4 @@ watch(Notification.prototype, 'show', (notice) => observed.notices.push(notice))
 process.on('worker', (worker) => observed.workers.push(worker));
 
 // No test can press a native dialog's buttons, so each waits here for its answer.
-dialog.showMessageBox = (options) => new Promise((answer) => observed.dialogs.push({ ...options, answer }));
+dialog.showMessageBox = (...args) => new Promise((answer) => observed.dialogs.push({ ...args.at(-1), answer }));

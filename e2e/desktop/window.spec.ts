@@ -53,6 +53,35 @@ test('the theme reaches the window frame and outlasts a restart', async ({ launc
   await expect.poll(() => themeOf(second)).toBe('dark');
 });
 
+test('closing, reloading and quitting ask before they lose what was typed', async ({ desktop }) => {
+  const page = await desktop.window('settings');
+  const host = page.getByLabel('Listen on');
+  await host.fill('127.0.0.2');
+  await expect(page.getByText('Unsaved changes')).toBeVisible();
+  const close = () => desktop.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  const reload = () =>
+    desktop.electron.evaluate(({ Menu }) => {
+      const view = Menu.getApplicationMenu().items.find(({ label }) => label === '&View');
+      view.submenu.items[0].click();
+    });
+  for (const leave of [close, reload, () => desktop.clickInTray('Quit')]) {
+    await leave();
+    expect(await desktop.answerDialog(0)).toContain('Leave without saving?');
+    await expect(host).toHaveValue('127.0.0.2');
+  }
+
+  await reload();
+  await desktop.answerDialog(1);
+  await expect(host).toHaveValue('127.0.0.1');
+  await host.fill('127.0.0.2');
+  await expect(page.getByText('Unsaved changes')).toBeVisible();
+  const closed = page.waitForEvent('close');
+  await close();
+  await desktop.answerDialog(1);
+  await closed;
+  await desktop.quit();
+});
+
 test('reloaded and closed windows leave no event stream behind', async ({ desktop }) => {
   const openPorts = () =>
     desktop.electron.evaluate(() => process.getActiveResourcesInfo().filter((kind) => kind === 'MessagePort').length);
@@ -86,7 +115,7 @@ test('the page has the bridge, and no Node, permission, inline script or network
     };
   }, elsewhere);
   expect(abilities).toEqual({
-    bridge: ['startsAtLogin', 'setStartAtLogin', 'setTheme', 'showDataFolder'],
+    bridge: ['startsAtLogin', 'setStartAtLogin', 'setTheme', 'setUnsaved', 'showDataFolder'],
     node: ['undefined', 'undefined'],
     ranInline: false,
     notifications: 'denied',

@@ -8,6 +8,8 @@ export interface DesktopBridge {
   setStartAtLogin(enabled: boolean): Promise<boolean>;
   /** Makes the title bar and `prefers-color-scheme` follow the page's choice. */
   setTheme(theme: Theme): Promise<void>;
+  /** While true, closing, reloading and quitting ask first. */
+  setUnsaved(unsaved: boolean): Promise<void>;
   showDataFolder(): Promise<void>;
 }
 

@@ -5,16 +5,19 @@ import { confirm } from '../ui/confirm';
 let unsavedAt: string | undefined;
 
 addEventListener('beforeunload', (event) => {
-  // Electron would ask nothing, and only refuse to close the window.
+  // The desktop app asks by itself.
   if (unsavedAt !== undefined && !window.tandem) event.preventDefault();
 });
 
+function setUnsavedAt(route: string | undefined): void {
+  unsavedAt = route;
+  void window.tandem?.setUnsaved(route !== undefined);
+}
+
 export function useUnsavedChanges(route: string, dirty: boolean): void {
   useEffect(() => {
-    unsavedAt = dirty ? route : undefined;
-    return () => {
-      unsavedAt = undefined;
-    };
+    setUnsavedAt(dirty ? route : undefined);
+    return () => setUnsavedAt(undefined);
   }, [route, dirty]);
 }
 
