@@ -15,7 +15,7 @@ interface Letter {
 export class Outbox {
   waitingRows = 0;
   waitingJobs = 0;
-  private batch = new Batch();
+  private readonly rows: LedgerRow[] = [];
   private readonly letters: Letter[] = [];
   private readonly uncommitted = new Set<BatchContent>();
   private gathering: NodeJS.Timeout | undefined;
@@ -32,7 +32,7 @@ export class Outbox {
 
   addRow(row: LedgerRow): void {
     this.waitingRows++;
-    this.batch.add(row);
+    this.rows.push(row);
     this.sendSoon();
   }
 
@@ -64,9 +64,11 @@ export class Outbox {
   }
 
   private takeBatch(): Letter[] {
-    const { size, content } = this.batch;
-    if (size === 0) return [];
-    this.batch = new Batch();
+    if (this.rows.length === 0) return [];
+    // In one loop, a row takes a fraction of the time that it would between other requests' work.
+    const batch = new Batch();
+    for (const row of this.rows.splice(0)) batch.add(row);
+    const { size, content } = batch;
     this.uncommitted.add(content);
     const settle = (result: Settled) => {
       this.uncommitted.delete(content);
