@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { DocumentConflict } from '../conductor/document';
+import { DocumentConflict } from '../conductor/files/document';
 import { type Change, changeSchema, type DocumentName, type DocumentView } from '../contract/conductor';
 import { readJson } from './errors';
 import type { AdminEnv, Services } from './services';

@@ -2,36 +2,30 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { Target } from '../backends/target';
 import type { Upstream } from '../backends/upstream';
-import { journalSettingsSchema } from '../contract/conductor';
 import type { ConfigSource } from '../contract/config';
 import type { JournalSink } from '../contract/journal';
-import { rolesSchema } from '../contract/laya';
-import { librarySchema } from '../contract/library';
-import { memorySchema } from '../contract/memory';
 import type { Failure } from '../protocols/failure';
 import { asArray } from '../protocols/json';
 import type { JsonBody } from '../protocols/json-body';
 import { setAttachmentsAside, type Unpacked } from './attachments';
 import { clientOf } from './clients';
 import type { ConductedTurn } from './conducted-turn';
-import { VersionedDocument } from './document';
-import { monitorDocumentSchema, profilesDocumentSchema } from './document-schemas';
+import { type Documents, openDocuments } from './documents';
 import { Decider } from './laya/decider';
 import { SessionAddresses } from './library/addresses';
 import { Desk } from './library/desk';
 import { Library } from './library/library';
-import { maskingSink } from './mask-secrets';
 import { Memory } from './memory/memory';
 import { Monitor } from './monitor/monitor';
 import { Packages } from './plan/packages';
-import type { Documents, PlanKit } from './plan/plan-kit';
+import type { PlanKit } from './plan/plan-kit';
 import { Planner } from './plan/planner';
 import { Questioner } from './plan/questioner';
 import { SessionPlans } from './plan/session-plans';
-import { packagesDocumentSchema, routerDocumentSchema, shapesDocumentSchema } from './plan/shipped-documents';
 import type { Conductor, RelayedTurn, Source } from './port';
 import { Sessions } from './sessions';
 import { resolveSwitches } from './switches';
+import { maskingSink } from './text/mask-secrets';
 import { withoutTraces } from './traces';
 import { readTurnFacts } from './turn-facts';
 import { TurnJournal } from './turn-journal';
@@ -65,17 +59,7 @@ export class TurnConductor implements Conductor {
   constructor({ folder, journal, config, upstream, onChange }: ConductorOptions) {
     this.enabled = folder !== null;
     this.sink = maskingSink(journal, config);
-    this.documents = {
-      monitor: new VersionedDocument(folder, 'monitor', monitorDocumentSchema),
-      profiles: new VersionedDocument(folder, 'profiles', profilesDocumentSchema),
-      settings: new VersionedDocument(folder, 'settings', journalSettingsSchema),
-      router: new VersionedDocument(folder, 'router', routerDocumentSchema),
-      packages: new VersionedDocument(folder, 'packages', packagesDocumentSchema),
-      shapes: new VersionedDocument(folder, 'shapes', shapesDocumentSchema),
-      memory: new VersionedDocument(folder, 'memory', memorySchema),
-      library: new VersionedDocument(folder, 'library', librarySchema),
-      roles: new VersionedDocument(folder, 'roles', rolesSchema),
-    };
+    this.documents = openDocuments(folder);
     const { memory, library, roles, settings } = this.documents;
     // Nothing exists below the null device, and nothing can be written there.
     const files = folder ?? devNull;

@@ -20,6 +20,12 @@ export function messageText({ content }: JsonObject): string {
   return Array.isArray(content) ? content.map((part) => asString(asObject(part).text)).join('\n') : asString(content);
 }
 
+/** As opposed to the client's instructions. */
+export const isDialogue = ({ role }: JsonObject): boolean => role !== 'system' && role !== 'developer';
+
+export const hasAnswer = (messages: readonly JsonObject[]): boolean =>
+  messages.some(({ role }) => role === 'assistant');
+
 export function textsOf({ messages }: TurnFacts, ...roles: string[]): string[] {
   return messages.filter(({ role }) => roles.includes(asString(role))).map(messageText);
 }

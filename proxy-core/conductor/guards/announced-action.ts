@@ -1,5 +1,5 @@
-import { ending } from '../excerpts';
 import { endedWithoutCall, type Guard } from '../guard';
+import { ending } from '../text/excerpts';
 
 const SENTENCE_BREAK = /(?<=[.!?])\s+|\n+/;
 const INTENT =

@@ -1,7 +1,7 @@
 import { deflateRawSync } from 'node:zlib';
-import { ending, figure } from '../excerpts';
 import type { Finding, Guard, TurnFacts } from '../guard';
-import { CHARACTERS_PER_TOKEN } from '../tokens';
+import { ending, figure } from '../text/excerpts';
+import { CHARACTERS_PER_TOKEN } from '../text/tokens';
 import { messageText } from '../turn-facts';
 import { type Copy, CopyTracker } from './loops/copy-tracker';
 

@@ -1,6 +1,6 @@
 import { asArray, type JsonObject, parseJson, parseObject } from '../../protocols/json';
-import { opening } from '../excerpts';
 import type { Call, Guard } from '../guard';
+import { opening } from '../text/excerpts';
 import { argumentsOf } from './calls/arguments';
 import { type Objection, regenerate, truncated } from './calls/regenerate';
 import { endsEarly, repairJson } from './calls/repair-json';

@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
-import { figure } from '../excerpts';
 import type { Guard, TurnFacts } from '../guard';
+import { figure } from '../text/excerpts';
 import { preamble } from '../turn-facts';
 import { commandsOf, type FileWrite, pathsWrittenBy, writesOf } from './calls/effects';
 import { type Objection, regenerate } from './calls/regenerate';

@@ -1,6 +1,6 @@
-import { figure } from '../excerpts';
 import type { Guard } from '../guard';
-import { estimateTokens } from '../tokens';
+import { figure } from '../text/excerpts';
+import { estimateTokens } from '../text/tokens';
 
 const MOST_TOKENS = 32_768;
 const ROOM_FOR_ANSWER = 2048;

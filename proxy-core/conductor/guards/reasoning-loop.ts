@@ -1,5 +1,5 @@
-import { ending, figure } from '../excerpts';
 import type { Guard } from '../guard';
+import { ending, figure } from '../text/excerpts';
 import { RepetitionMeter } from './loops/repetition';
 import { findLoop, type Loop } from './loops/rules';
 

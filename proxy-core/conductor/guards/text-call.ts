@@ -1,5 +1,5 @@
-import { opening } from '../excerpts';
 import { endedWithoutCall, type Guard } from '../guard';
+import { opening } from '../text/excerpts';
 import { textsOf } from '../turn-facts';
 import { CallScanner } from './calls/call-scanner';
 import { regenerate, truncated } from './calls/regenerate';

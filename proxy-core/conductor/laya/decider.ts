@@ -3,10 +3,10 @@ import type { ConfigSource } from '../../contract/config';
 import { BACKEND_ROLE, type DeciderHealth, type LayaQuestion, type LayaReply, type Roles } from '../../contract/laya';
 import { Refusal, toFailure } from '../../protocols/failure';
 import type { Ask } from '../port';
+import { roleTarget } from '../roles';
 import { DecidingModel } from './deciding-model';
 import { DecisionService } from './decision-service';
-import { answerOf, clip, type Question, questionOf, type Scales, type Weighed } from './question';
-import { roleTarget } from './roles';
+import { answerOf, clip, type Question, questionOf, type Weighed, type Weigher } from './question';
 
 const CLASS_QUESTION = 'Which kind of task does this message ask for?';
 
@@ -37,7 +37,7 @@ export class Decider {
     const question = questionOf(asked);
     const texts = asked.texts ?? [asked.text ?? ''];
     const weighed = await weighAll(
-      this.scales(ask, 'harness:laya', asked.model),
+      this.weigher(ask, 'harness:laya', asked.model),
       question,
       texts,
       asked.deadline_ms,
@@ -58,7 +58,7 @@ export class Decider {
     const question: Question = { type: 'choice', instructions: CLASS_QUESTION, labels, descriptions: classes };
     const ms = () => Math.round(performance.now() - started);
     try {
-      const [weighed] = await weighAll(this.scales(ask, 'harness:class'), question, [text], timeout_ms);
+      const [weighed] = await weighAll(this.weigher(ask, 'harness:class'), question, [text], timeout_ms);
       const { label = null, p = null, sure = false } = weighed ? answerOf(question, weighed, text, accept) : {};
       return { choice: label, confidence: p, ms: ms(), accepted: sure && mode === 'on' };
     } catch (error) {
@@ -83,7 +83,7 @@ export class Decider {
   }
 
   /** Only a service takes a `model` from the asker: a session's token must not open the backends' other models. */
-  private scales(ask: Ask, clientKind: string, model?: string): Scales {
+  private weigher(ask: Ask, clientKind: string, model?: string): Weigher {
     const { decider, decider_model } = this.roles();
     const target = roleTarget(decider, this.config.snapshot);
     if (target) return new DecidingModel(target, (request, signal) => ask(clientKind, request, signal));
@@ -97,7 +97,7 @@ export class Decider {
 
 /** In the texts' order. The first failure, the deadline or the asker's leaving ends all that is under way. */
 async function weighAll(
-  scales: Scales,
+  weigher: Weigher,
   question: Question,
   texts: readonly string[],
   deadlineMs: number,
@@ -114,10 +114,10 @@ async function weighAll(
   const worker = async (): Promise<void> => {
     for (const [at, text] of queue) {
       if (work.signal.aborted) return;
-      weighed[at] = await scales.weigh(question, clip(text), work.signal);
+      weighed[at] = await weigher.weigh(question, clip(text), work.signal);
     }
   };
-  await Promise.all(Array.from({ length: scales.atOnce }, () => worker().catch((error) => work.abort(error))));
+  await Promise.all(Array.from({ length: weigher.atOnce }, () => worker().catch((error) => work.abort(error))));
   clearTimeout(timer);
   work.signal.throwIfAborted();
   return weighed;

@@ -1,16 +1,16 @@
 import type { Target } from '../../backends/target';
 import { Refusal } from '../../protocols/failure';
-import { asArray, asObject, asString, parseObject } from '../../protocols/json';
-import { REFUSED } from '../extra-request';
+import { asArray, asObject, asString } from '../../protocols/json';
+import { choiceIn, modelId, REFUSED } from '../extra-request';
 import { type ChoiceQuestion, choiceRequest, readChoice } from '../plan/choice';
 import type { Asked } from '../port';
-import { deciderFailed, type Question, type Scales, type Weighed } from './question';
+import { deciderFailed, type Question, type Weighed, type Weigher } from './question';
 
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRST'];
 const AT_ONCE = 4;
 
 /** A backend's chat model as the decider. It answers in one token, whose logprobs weigh all the labels at once. */
-export class DecidingModel implements Scales {
+export class DecidingModel implements Weigher {
   readonly atOnce: number;
 
   constructor(
@@ -26,7 +26,7 @@ export class DecidingModel implements Scales {
     const completion = await this.complete({ instructions, text, choices }, signal);
 
     const marks = Object.keys(choices);
-    const model = `${this.target.backend.id}/${this.target.model}`;
+    const model = modelId(this.target);
     // An unconstrained model may spell the label out, and the "a" of its sentence is no letter.
     const [mark, label] = [readChoice(completion, marks), readChoice(completion, question.labels)];
     if (label && !mark?.measured && label.confidence >= (mark?.confidence ?? 0)) {
@@ -64,7 +64,7 @@ function choicesOf({ type, labels, descriptions }: Question): Record<string, str
 function sharesOf(completion: string, marks: readonly string[], chosen: string): number[] | null {
   const spells = ({ token }: Record<string, unknown>, mark: string): boolean =>
     asString(token).replace(/\W/g, '').toLowerCase() === mark.toLowerCase();
-  const { logprobs } = asObject(asArray(parseObject(completion)?.choices)[0]);
+  const { logprobs } = choiceIn(completion);
   const tokens = asArray(asObject(logprobs).content).map(asObject);
   const alternatives = asArray(tokens.findLast((token) => spells(token, chosen))?.top_logprobs).map(asObject);
   const weights = marks.map((mark) =>

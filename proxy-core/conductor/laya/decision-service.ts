@@ -3,14 +3,14 @@ import { readPage } from '../../backends/read-page';
 import type { Upstream } from '../../backends/upstream';
 import { readFailure } from '../../protocols/failure';
 import { asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
-import { deciderFailed, likeliest, type Question, type Scales, type Weighed } from './question';
+import { deciderFailed, likeliest, type Question, type Weighed, type Weigher } from './question';
 
 const HEALTH_SECONDS = 3;
 /** A question's own deadline comes before this. */
 const LONGEST_SECONDS = 61;
 
 /** A decision model behind `POST /v1/systemone`. */
-export class DecisionService implements Scales {
+export class DecisionService implements Weigher {
   readonly atOnce = 4;
   private readonly link: Link;
 

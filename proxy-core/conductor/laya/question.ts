@@ -1,6 +1,6 @@
 import type { LayaAnswer, LayaQuestion } from '../../contract/laya';
 import { Refusal } from '../../protocols/failure';
-import { headAndTail } from '../excerpts';
+import { headAndTail } from '../text/excerpts';
 
 const READ_CHARACTERS = 1120;
 
@@ -21,7 +21,7 @@ export interface Weighed {
 }
 
 /** Something that answers closed questions. It throws a `Refusal` when it cannot. */
-export interface Scales {
+export interface Weigher {
   /** How many texts it takes at a time. */
   atOnce: number;
   weigh(question: Question, text: string, signal: AbortSignal): Promise<Weighed>;

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { modeSchema } from '../../contract/switches';
 import type { ConductedTurn } from '../conducted-turn';
+import { StateFile } from '../files/state-file';
 import type { Session } from '../sessions';
-import { StateFile } from '../state-file';
 
 const HOUR_MS = 3_600_000;
 const VALID_MS = 48 * HOUR_MS;

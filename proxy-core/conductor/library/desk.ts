@@ -5,7 +5,7 @@ import type { JournalSink } from '../../contract/journal';
 import { type LayaReply, layaQuestionSchema, TEXTS_PER_MINUTE } from '../../contract/laya';
 import { type Skill, searchQuerySchema } from '../../contract/library';
 import { Refusal } from '../../protocols/failure';
-import { causeOf } from '../document';
+import { causeOf } from '../files/cause';
 import type { Decider } from '../laya/decider';
 import type { Ask } from '../port';
 import type { Holder } from './addresses';

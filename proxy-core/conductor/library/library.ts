@@ -3,9 +3,9 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { LibrarySettings, LibraryView, Skill } from '../../contract/library';
 import type { FileProblem } from '../../contract/memory';
-import { causeOf } from '../document';
-import { FileSet, namesIn } from '../file-set';
-import { type Hit, WordSearch } from '../word-search';
+import { causeOf } from '../files/cause';
+import { FileSet, namesIn } from '../files/file-set';
+import { type Hit, WordSearch } from '../text/word-search';
 
 const SKILL_FILES = ['SKILL.md', 'skill.md', 'Skill.md', 'SKILL.MD'];
 

@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import type { Skill } from '../../contract/library';
-import { wholeCharacters } from '../excerpts';
-import { listOf } from '../loose-fields';
-import { readMarkdown } from '../markdown-file';
-import { CHARACTERS_PER_TOKEN } from '../tokens';
+import { readMarkdown } from '../files/markdown-file';
+import { wholeCharacters } from '../text/excerpts';
+import { listOf } from '../text/loose-fields';
+import { CHARACTERS_PER_TOKEN } from '../text/tokens';
 
 const BRIEF_CHARACTERS = 350 * CHARACTERS_PER_TOKEN;
 

@@ -1,5 +1,5 @@
 import { isRule, NOTE_LIMITS, type Note, type NoteContent, noteContentSchema } from '../../contract/memory';
-import { wordsOf } from '../words';
+import { wordsOf } from '../text/words';
 import type { Block } from './block';
 import { NoteRefused } from './note-refused';
 import { appliesTo, type Place } from './place';

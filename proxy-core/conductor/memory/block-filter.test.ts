@@ -4,7 +4,7 @@ import { ChatDecoder } from '../../protocols/chat/decode';
 import { parseObject } from '../../protocols/json';
 import { readSseData } from '../../protocols/sse';
 import { DONE, delta, finish, toolCall, usageFrame } from '../../testing/chat-frames';
-import { textOf } from '../monitor/chunks';
+import { textOf } from '../chunks';
 import { readBlock } from './block';
 import { BlockFilter } from './block-filter';
 import { BlockScanner } from './block-scanner';

@@ -1,6 +1,6 @@
 import type { AnswerEvent, Frame } from '../../protocols/events';
 import { asObject } from '../../protocols/json';
-import { carriesCalls, choiceOf, isEnding, withChoice } from '../monitor/chunks';
+import { carriesCalls, choiceOf, isEnding, withChoice } from '../chunks';
 import type { BlockScanner } from './block-scanner';
 
 /** Runs one answer's frames past a scanner. A frame whose text is unchanged keeps its bytes. */

@@ -1,4 +1,4 @@
-import { keywordOf, listOf } from '../loose-fields';
+import { keywordOf, listOf } from '../text/loose-fields';
 import { BLOCK_CLOSE, BLOCK_OPEN } from './block-scanner';
 
 const OPENING = new RegExp(`^${BLOCK_OPEN}(\\s[^>]*)?>`);

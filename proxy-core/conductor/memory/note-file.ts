@@ -2,9 +2,9 @@ import { parse } from 'node:path';
 import { sha256 } from '../../base/sha256';
 import { NOTE_AUTHORS, type Note, type NoteRecord, noteFieldsOf, noteFieldsSchema } from '../../contract/memory';
 import { asString } from '../../protocols/json';
-import type { TextFile } from '../file-set';
-import { keywordOf, listOf } from '../loose-fields';
-import { readMarkdown, writeMarkdown } from '../markdown-file';
+import type { TextFile } from '../files/file-set';
+import { readMarkdown, writeMarkdown } from '../files/markdown-file';
+import { keywordOf, listOf } from '../text/loose-fields';
 
 /** Any Markdown file is a note. One that names no state was written by a person, and counts as accepted. */
 export function readNote({ path, text, updatedMs }: TextFile): Note {

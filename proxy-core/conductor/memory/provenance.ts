@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../protocols/json';
-import { newestUserMessage, userWords } from '../plan/user-words';
+import { wordsOf } from '../text/words';
 import { messageText } from '../turn-facts';
-import { wordsOf } from '../words';
+import { newestUserMessage, userWords } from '../user-words';
 
 const isToolResult = ({ role }: JsonObject): boolean => role === 'tool' || role === 'function';
 

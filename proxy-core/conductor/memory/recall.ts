@@ -1,7 +1,7 @@
 import { isRule, NOTE_LIMITS, type Note } from '../../contract/memory';
-import { wholeCharacters } from '../excerpts';
 import { inSlices } from '../slices';
-import { CHARACTERS_PER_TOKEN } from '../tokens';
+import { wholeCharacters } from '../text/excerpts';
+import { CHARACTERS_PER_TOKEN } from '../text/tokens';
 import { appliesTo, type Place } from './place';
 import type { Shelf } from './shelf';
 import { INDEX_HEAD, RECALL_HEAD, UNCONFIRMED, UNCONFIRMED_WARNING } from './wording';

@@ -4,6 +4,7 @@ import type { Frame } from '../../protocols/events';
 import { wantsJson } from '../chat-request';
 import type { ConductedTurn } from '../conducted-turn';
 import type { FrameListener, Sent, Turn } from '../port';
+import { hasAnswer } from '../turn-facts';
 import type { NoteChange } from './apply-block';
 import { BlockFilter } from './block-filter';
 import { BLOCK_OPEN, BlockScanner } from './block-scanner';
@@ -91,7 +92,7 @@ export class Remembering {
     const place = placeOf(conducted);
     const recall = await Recall.of(shelf, place);
     // Shadow leaves no note behind, so only the history can tell that the conversation has begun.
-    const begun = !this.shows && conducted.facts.messages.some(({ role }) => role === 'assistant');
+    const begun = !this.shows && hasAnswer(conducted.facts.messages);
     const hasCard = begun || live.includes(BLOCK_OPEN);
     const taught = this.writes && !hasCard && !recall.isFull ? card(place) : '';
     const index = hasCard || live.includes(INDEX_HEAD) ? undefined : await recall.index();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { WriterDay } from '../../contract/memory';
-import { StateFile } from '../state-file';
+import { StateFile } from '../files/state-file';
 
 const storedSchema = z.object({
   day: z.string().default(''),

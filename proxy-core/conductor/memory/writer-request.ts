@@ -4,11 +4,12 @@ import { asObject, type JsonObject } from '../../protocols/json';
 import { parseExact } from '../../protocols/pivot/exact-json';
 import { runtimeNote } from '../chat-request';
 import type { ConductedTurn } from '../conducted-turn';
-import { wholeCharacters } from '../excerpts';
-import { userWords } from '../plan/user-words';
+import { modelId } from '../extra-request';
+import { wholeCharacters } from '../text/excerpts';
+import { CHARACTERS_PER_TOKEN, estimateTokens } from '../text/tokens';
 import { thinkingOff } from '../thinking';
-import { CHARACTERS_PER_TOKEN, estimateTokens } from '../tokens';
 import { readTurnFacts } from '../turn-facts';
+import { userWords } from '../user-words';
 import type { Shelf } from './shelf';
 
 export const WRITER_OUTPUT_TOKENS = 1024;
@@ -39,7 +40,7 @@ export function writerRequest(
   { conducted, body, answer }: Conversation,
   task: string,
 ): WriterRequest | undefined {
-  const { backend, kind, model } = target;
+  const { backend, kind } = target;
   const sent = asObject(parseExact(body.toString()));
   const facts = readTurnFacts(sent);
   const history = [...facts.messages, ...(answer.trim() ? [{ role: 'assistant', content: answer }] : [])];
@@ -49,7 +50,7 @@ export function writerRequest(
     const off = thinkingOff(target, Boolean(tools));
     const template = { ...asObject(sent.chat_template_kwargs), ...asObject(off.chat_template_kwargs) };
     const request = {
-      model: `${backend.id}/${model}`,
+      model: modelId(target),
       messages,
       ...(tools ? { tools, tool_choice: 'none' } : {}),
       ...off,

@@ -6,7 +6,7 @@ import type { ConductorColumns, Sent } from '../port';
 import type { Session } from '../sessions';
 import { hiddenText, type UpstreamRequest } from './follow-ups';
 import type { Reader } from './reader';
-import type { Outlet, Reading } from './reading';
+import type { Delivery, Reading } from './reading';
 import { sumUsage } from './usage-sum';
 
 const CLIENT_LEFT = 499;
@@ -19,7 +19,7 @@ export class Executor {
 
   constructor(
     private readonly reader: Reader,
-    private readonly outlet: Outlet,
+    private readonly delivery: Delivery,
     private readonly session: Session,
     private readonly columns: ConductorColumns,
   ) {}
@@ -29,7 +29,7 @@ export class Executor {
     if (!sent.delivered) return sent.failure;
 
     while (reading.followUp) {
-      this.outlet.setAside(reading);
+      this.delivery.setAside(reading);
       const [next, nextSent] = await this.followUp(reading, reading.followUp, sent);
       // While the client has seen nothing of a second answer that failed, the first one can still end the turn.
       const { failure } = nextSent;
@@ -43,7 +43,7 @@ export class Executor {
     }
 
     this.settleReplacements(reading);
-    await this.outlet.deliver(reading, sumUsage(this.readings.map(({ usage }) => usage)), sent.failure !== undefined);
+    await this.delivery.deliver(reading, sumUsage(this.readings.map(({ usage }) => usage)), sent.failure !== undefined);
     return sent.failure;
   }
 

@@ -2,8 +2,8 @@ import type { Target } from '../../backends/target';
 import type { JsonObject } from '../../protocols/json';
 import { JsonBody } from '../../protocols/json-body';
 import { runtimeNote, withFields, withMessages } from '../chat-request';
-import { headAndTail, wholeCharacters } from '../excerpts';
 import type { Answer, Remedy } from '../guard';
+import { headAndTail, wholeCharacters } from '../text/excerpts';
 import { thinkingOff } from '../thinking';
 import { chatCalls } from './calls';
 

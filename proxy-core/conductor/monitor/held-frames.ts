@@ -1,5 +1,5 @@
 import type { Frame } from '../../protocols/events';
-import { carriesCalls, isEnding, split, textOf } from './chunks';
+import { carriesCalls, isEnding, split, textOf } from '../chunks';
 
 /**
  * The frames of one answer that a check can still act on. They are held whole and in order, so that an answer which

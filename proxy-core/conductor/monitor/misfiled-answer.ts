@@ -1,6 +1,6 @@
 import type { AnswerEvent, Frame } from '../../protocols/events';
+import { deltaOf, has, textOf, withChoice } from '../chunks';
 import reasoningLoop from '../guards/reasoning-loop';
-import { deltaOf, has, textOf, withChoice } from './chunks';
 
 /**
  * An engine's reasoning parser never sees the `</think>` that a close put into the prompt, and may go on filing the

@@ -1,6 +1,8 @@
 import type { Failure } from '../../protocols/failure';
 import type { ConductedTurn, Opening } from '../conducted-turn';
+import { modelId } from '../extra-request';
 import { holdsSwitch } from '../thinking';
+import { hasAnswer } from '../turn-facts';
 import { Allowance } from './allowance';
 import { Executor } from './executor';
 import { FollowUps } from './follow-ups';
@@ -17,16 +19,16 @@ export class Monitor {
   async run(conducted: ConductedTurn, { body, say, onAnswering }: Opening): Promise<Failure | undefined> {
     const { turn, request, facts, session, switches, limits, journal } = conducted;
     const { guards } = switches;
-    const model = `${turn.target.backend.id}/${turn.target.model}`;
+    const model = modelId(turn.target);
     const followUps = new FollowUps(turn.target, facts.tools.size > 0);
     // Chats that open alike cannot be told apart yet, and must not use up each other's second requests.
-    const known = session.named || facts.messages.some(({ role }) => role === 'assistant');
+    const known = session.named || hasAnswer(facts.messages);
     const allowance = new Allowance(limits, known ? session : { followUps: [] });
     const judge = new Judge(guards, followUps, allowance, journal, say);
-    const outlet = turn.stream ? new OneStream(turn) : new WholeAnswer(turn);
+    const delivery = turn.stream ? new OneStream(turn) : new WholeAnswer(turn);
     const thinkOpen = this.opensThink.has(model);
-    const reader = new Reader({ turn, facts, guards, judge, outlet, journal, thinkOpen, onAnswering });
-    const executor = new Executor(reader, outlet, session, turn.columns);
+    const reader = new Reader({ turn, facts, guards, judge, delivery, journal, thinkOpen, onAnswering });
+    const executor = new Executor(reader, delivery, session, turn.columns);
 
     const thinkingOff = holdsSwitch(request, followUps.thinkingOff);
     const failure = await executor.run({ body, thinkingOff });

@@ -1,11 +1,11 @@
 import type { AnswerEvent, Frame } from '../../protocols/events';
 import { asArray, type JsonObject } from '../../protocols/json';
 import { DONE } from '../../protocols/sse';
+import { choiceOf, deltaOf, has, textOf, toFrame, withChoice } from '../chunks';
 import type { Turn } from '../port';
 import { inSlices } from '../slices';
 import { chatCalls } from './calls';
-import { choiceOf, deltaOf, has, textOf, toFrame, withChoice } from './chunks';
-import type { Outlet, Reading, Replacement } from './reading';
+import type { Delivery, Reading, Replacement } from './reading';
 import type { Usage } from './usage-sum';
 
 const DONE_FRAME: Frame = { bytes: Buffer.from(DONE), payload: undefined, done: true, events: [] };
@@ -15,7 +15,7 @@ const BATCH_FRAMES = 500;
  * Passes the backend's frames untouched until an answer is set aside. From then on it keeps the stream one: the first
  * id, one role, one finish, the summed usage and one `[DONE]`.
  */
-export class OneStream implements Outlet {
+export class OneStream implements Delivery {
   private readonly aside = new Set<Reading>();
   private head: JsonObject | undefined;
   private usageChunk: JsonObject | undefined;

@@ -1,22 +1,22 @@
 import type { Frame } from '../../protocols/events';
+import { has, textOf } from '../chunks';
 import type { Guard, TurnFacts } from '../guard';
 import type { Sent, Turn } from '../port';
 import type { Switches } from '../switches';
 import type { TurnJournal } from '../turn-journal';
-import { has, textOf } from './chunks';
 import type { UpstreamRequest } from './follow-ups';
 import { HeldFrames } from './held-frames';
 import { Inspection } from './inspection';
 import type { Judge } from './judge';
 import { MisfiledAnswer } from './misfiled-answer';
-import { type Outlet, Reading } from './reading';
+import { type Delivery, Reading } from './reading';
 
 export interface ReaderSetup {
   turn: Turn;
   facts: TurnFacts;
   guards: Switches['guards'];
   judge: Judge;
-  outlet: Outlet;
+  delivery: Delivery;
   journal: TurnJournal;
   /** Whether this model's chat template is known to open the think tag. */
   thinkOpen: boolean;
@@ -84,7 +84,7 @@ export class Reader {
       else for (const due of held.add(frame, this.holds.text && !this.faulted ? inspection.held : 0)) free.push(due);
     }
     reading.shown ||= free.some((frame) => has(frame, 'tool_call') || textOf(frame).trim() !== '');
-    this.setup.outlet.show(free);
+    this.setup.delivery.show(free);
   }
 
   private watch(reading: Reading, frame: Frame): void {

@@ -1,9 +1,9 @@
 import type { Frame } from '../../protocols/events';
 import { asObject, type JsonObject } from '../../protocols/json';
+import { choiceOf, has } from '../chunks';
 import type { Answer, Call, Verdict } from '../guard';
 import type { Amend } from '../turn-journal';
 import { callOpenings } from './calls';
-import { choiceOf, has } from './chunks';
 import type { SecondRequests, UpstreamRequest } from './follow-ups';
 import type { HeldFrames } from './held-frames';
 import type { Inspection } from './inspection';
@@ -85,7 +85,7 @@ export interface Replacement {
 }
 
 /** Makes one answer for the client out of all that the backend gave. */
-export interface Outlet {
+export interface Delivery {
   show(frames: readonly Frame[]): void;
   /** The answer will not end the turn as it is. Its words stay; its calls and ending are kept back. */
   setAside(reading: Reading): void;

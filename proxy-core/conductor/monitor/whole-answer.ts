@@ -1,14 +1,14 @@
 import { ChatDecoder } from '../../protocols/chat/decode';
 import type { Frame } from '../../protocols/events';
 import { asObject } from '../../protocols/json';
+import { choiceOf, textOf } from '../chunks';
 import type { Turn } from '../port';
 import { chatCalls } from './calls';
-import { choiceOf, textOf } from './chunks';
-import type { Outlet, Reading } from './reading';
+import type { Delivery, Reading } from './reading';
 import type { Usage } from './usage-sum';
 
 /** Answers a request that does not stream with what a stream would have added up to. */
-export class WholeAnswer implements Outlet {
+export class WholeAnswer implements Delivery {
   private readonly aside: Reading[] = [];
 
   constructor(private readonly turn: Pick<Turn, 'write'>) {}

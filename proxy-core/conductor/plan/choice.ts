@@ -1,6 +1,7 @@
 import type { Target } from '../../backends/target';
 import { asArray, asObject, asString, type JsonObject, parseObject } from '../../protocols/json';
-import { headAndTail } from '../excerpts';
+import { choiceIn, modelId } from '../extra-request';
+import { headAndTail } from '../text/excerpts';
 import { stillThinks, thinkingOff } from '../thinking';
 
 const MOST_CHARACTERS = 2000;
@@ -27,7 +28,7 @@ export interface Choice {
 
 /** A `bare` request holds nothing that any server could refuse. */
 export function choiceRequest(target: Target, question: ChoiceQuestion, { bare = false } = {}): JsonObject {
-  const { backend, kind, model } = target;
+  const { kind, model } = target;
   const constraint = bare ? {} : kind.questions.constrain(Object.keys(question.choices));
   const off = thinkingOff(target, false);
   const form = constraint.response_format ? 'json' : 'plain';
@@ -42,7 +43,7 @@ export function choiceRequest(target: Target, question: ChoiceQuestion, { bare =
   };
   const refused = kind.dialect.refusedFields(model);
   return {
-    model: `${backend.id}/${model}`,
+    model: modelId(target),
     messages: [
       { role: 'system', content: `${question.instructions}\n\n${listed.join('\n')}\n\n${answerWith}` },
       { role: 'user', content: headAndTail(question.text, MOST_CHARACTERS) },
@@ -55,7 +56,7 @@ export function choiceRequest(target: Target, question: ChoiceQuestion, { bare =
 
 /** Undefined unless the completion names exactly one of the ids. */
 export function readChoice(completion: string, ids: readonly string[]): Choice | undefined {
-  const { message, logprobs } = asObject(asArray(parseObject(completion)?.choices)[0]);
+  const { message, logprobs } = choiceIn(completion);
   const content = asString(asObject(message).content).replace(/^[\s\S]*<\/think>/, '');
   const said = (asString(parseObject(content)?.choice) || content).toLowerCase();
   const words = (text: string): string =>

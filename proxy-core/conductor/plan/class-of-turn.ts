@@ -1,11 +1,11 @@
 import type { Target } from '../../backends/target';
 import type { Profile } from '../../contract/conductor';
 import type { ClassSource, EffortLevel, RouterSettings } from '../../contract/plan';
-import { roleTarget } from '../laya/roles';
+import { roleTarget } from '../roles';
 import { promotedOn } from '../switches';
+import { candidatesOf, firstStageOf } from './candidates';
 import type { Draft } from './draft';
 import { effortFields, setsEffort } from './effort';
-import { candidatesOf, firstStageOf } from './inquiry';
 import type { Guidance } from './note';
 import { abilitiesOf } from './packages';
 import type { PlanKit } from './plan-kit';

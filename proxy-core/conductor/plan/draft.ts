@@ -5,7 +5,7 @@ import { Blobs } from '../../protocols/pivot/blobs';
 import { historyField, type MessageEdit, noting, rewriting, wantsJson, withEdits } from '../chat-request';
 import type { ConductedTurn } from '../conducted-turn';
 import type { RowFields } from '../turn-journal';
-import type { Note } from './session-plans';
+import type { SentNote } from './session-plans';
 import { withoutStatusLines } from './status-words';
 
 /** The changes to one request, as the groups decide on them. A group in shadow decides too, and changes nothing. */
@@ -65,7 +65,7 @@ export class Draft {
   }
 
   /** Each part of a note goes only where its own group is on, so that no local note reaches a cloud unasked. */
-  replay(notes: readonly Note[], showsMemory: boolean): void {
+  replay(notes: readonly SentNote[], showsMemory: boolean): void {
     for (const { index, guidance, memory, hint } of notes) {
       const parts = [this.acts('packages') && guidance.text, showsMemory && memory, this.acts('loops') && hint];
       const text = parts.filter(Boolean).join('\n\n');

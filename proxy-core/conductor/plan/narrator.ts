@@ -1,7 +1,7 @@
 import type { Target } from '../../backends/target';
-import { asArray, asObject, asString, parseObject } from '../../protocols/json';
+import { asObject, asString } from '../../protocols/json';
 import type { ConductedTurn } from '../conducted-turn';
-import { extraRequestOf } from '../extra-request';
+import { choiceIn, extraRequestOf, modelId } from '../extra-request';
 import { thinkingOff } from '../thinking';
 import type { Narrate } from './status-lines';
 import { NARRATED } from './status-words';
@@ -13,7 +13,7 @@ const INSTRUCTIONS = `Reword this status line as one plain, friendly sentence of
 export function narratorFor({ turn, journal }: ConductedTurn, target: Target): Narrate {
   return async (line) => {
     const request = {
-      model: `${target.backend.id}/${target.model}`,
+      model: modelId(target),
       messages: [
         { role: 'system', content: INSTRUCTIONS },
         { role: 'user', content: line },
@@ -22,7 +22,7 @@ export function narratorFor({ turn, journal }: ConductedTurn, target: Target): N
       ...thinkingOff(target, false),
     };
     const { row, text } = await turn.ask('harness:narrator', request, AbortSignal.timeout(LIMITS.ms));
-    const { content } = asObject(asObject(asArray(parseObject(text)?.choices)[0]).message);
+    const { content } = asObject(choiceIn(text).message);
     const words = asString(content).match(/[^\s*]+/g) ?? [];
     const said = words.join(' ');
     const acted =

@@ -1,5 +1,5 @@
 import type { Ability, EffortLevel, RouterSettings } from '../../contract/plan';
-import { CHARACTERS_PER_TOKEN } from '../tokens';
+import { CHARACTERS_PER_TOKEN } from '../text/tokens';
 import { EFFORT_ADVICE } from './effort';
 import type { Packages } from './packages';
 import type { Routing } from './router';

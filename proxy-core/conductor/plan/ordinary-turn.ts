@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RouterColumns } from '../../contract/journal';
 import type { RouterSettings } from '../../contract/plan';
-import { EXCERPT_LENGTH, headAndTail } from '../excerpts';
 import type { Remembering } from '../memory/remembering';
+import { EXCERPT_LENGTH, headAndTail } from '../text/excerpts';
 import type { RowFields } from '../turn-journal';
+import { clientWords, newestUserMessage } from '../user-words';
 import { classOfTurn, unrouted } from './class-of-turn';
 import { Draft } from './draft';
 import type { PlanKit } from './plan-kit';
@@ -14,7 +15,6 @@ import type { Say } from './status-words';
 import { type Steering, steer } from './steering';
 import { stopHint } from './stop-hint';
 import type { Start } from './succession';
-import { clientWords, newestUserMessage } from './user-words';
 
 /** Plans a turn of the conversation itself: its class, its effort and its note. */
 export class OrdinaryTurn {

@@ -2,12 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import type { Ability, Package, PackageReport, PackageSettings } from '../../contract/plan';
 import { asObject } from '../../protocols/json';
-import { causeOf } from '../document';
-import { wholeCharacters } from '../excerpts';
-import { readText } from '../file-set';
+import { causeOf } from '../files/cause';
+import { readText } from '../files/file-set';
 import type { TurnFacts } from '../guard';
 import type { Library } from '../library/library';
-import { CHARACTERS_PER_TOKEN, estimateTokens } from '../tokens';
+import { wholeCharacters } from '../text/excerpts';
+import { CHARACTERS_PER_TOKEN, estimateTokens } from '../text/tokens';
 
 /** What a client's tools let the model do, going by the names of their arguments. */
 export function abilitiesOf(tools: TurnFacts['tools']): Set<Ability> {

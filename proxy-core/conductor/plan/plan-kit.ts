@@ -1,6 +1,5 @@
-import type { DocumentName, DocumentValues } from '../../contract/conductor';
 import type { ConfigSource } from '../../contract/config';
-import type { VersionedDocument } from '../document';
+import type { Documents } from '../documents';
 import type { Decider } from '../laya/decider';
 import type { SessionAddresses } from '../library/addresses';
 import type { Library } from '../library/library';
@@ -8,8 +7,6 @@ import type { Memory } from '../memory/memory';
 import type { Packages } from './packages';
 import type { Questioner } from './questioner';
 import type { SessionPlans } from './session-plans';
-
-export type Documents = { [Name in DocumentName]: VersionedDocument<DocumentValues[Name]> };
 
 /** What the plan draws on. */
 export interface PlanKit {

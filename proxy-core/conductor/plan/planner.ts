@@ -1,7 +1,7 @@
 import type { Shape } from '../../contract/plan';
 import { asArray, asObject } from '../../protocols/json';
 import type { ConductedTurn, Opening } from '../conducted-turn';
-import { roleTarget } from '../laya/roles';
+import { roleTarget } from '../roles';
 import { pauseIfLarge } from '../slices';
 import { planAside } from './aside';
 import { Draft } from './draft';

@@ -3,7 +3,7 @@ import type { Target } from '../../backends/target';
 import type { ExtraRequest } from '../../contract/journal';
 import type { Stage } from '../../contract/plan';
 import { digest } from '../digest';
-import { extraRequestOf, REFUSED } from '../extra-request';
+import { extraRequestOf, modelId, REFUSED } from '../extra-request';
 import type { Ask } from '../port';
 import { type ChoiceQuestion, choiceRequest, readChoice } from './choice';
 
@@ -41,7 +41,7 @@ export class Questioner {
   private readonly models = new LRUCache<string, Habits>({ max: REMEMBERED });
 
   async answer(asking: Asking, question: ChoiceQuestion): Promise<Reply> {
-    const model = `${asking.target.backend.id}/${asking.target.model}`;
+    const model = modelId(asking.target);
     const key = digest([model, question]);
     const known = this.replies.get(key);
     if (known) return { ...(await known), request: undefined, ms: 0, cached: true };

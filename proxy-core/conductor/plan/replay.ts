@@ -1,8 +1,8 @@
 import { createHash, type Hash } from 'node:crypto';
 import { asArray, asObject, type JsonObject } from '../../protocols/json';
-import { CHARACTERS_PER_TOKEN } from '../tokens';
+import { CHARACTERS_PER_TOKEN } from '../text/tokens';
 import { messageText } from '../turn-facts';
-import type { Note } from './session-plans';
+import type { SentNote } from './session-plans';
 
 const MOST_REPLAYED = 16_000 * CHARACTERS_PER_TOKEN;
 const MOST_NOTES = 256;
@@ -30,16 +30,16 @@ const hashOf = (message: JsonObject): string => nameOf(hashInto(createHash('sha2
 /** Finds which of a session's notes still belong in a history, so that its head keeps its bytes from turn to turn. */
 export class Replay {
   /** Oldest first. */
-  readonly live: Note[] = [];
-  private added: Note | undefined;
-  private readonly answers = new Map<Note, string>();
+  readonly live: SentNote[] = [];
+  private added: SentNote | undefined;
+  private readonly answers = new Map<SentNote, string>();
   private readonly hash = createHash('sha256');
   private hashed = 0;
 
   /** `messages` are as the backend will get them, before any note. */
   constructor(
     private readonly messages: readonly JsonObject[],
-    private readonly notes: readonly Note[],
+    private readonly notes: readonly SentNote[],
   ) {
     const indexes = [...new Set(notes.map(({ index }) => index))].filter((index) => messages[index]?.role === 'user');
     for (const index of indexes.sort((a, b) => a - b)) {
@@ -59,7 +59,7 @@ export class Replay {
   }
 
   /** `index` is that of the newest user message. A note that it has already is replaced. */
-  add(index: number, content: Pick<Note, 'guidance' | 'memory' | 'hint'>): void {
+  add(index: number, content: Pick<SentNote, 'guidance' | 'memory' | 'hint'>): void {
     const message = hashOf(this.messages[index] ?? {});
     this.added = { index, head: this.headThrough(index), message, ts_ms: Date.now(), ...content };
     if (this.live.at(-1)?.index === index) this.live.pop();
@@ -67,7 +67,7 @@ export class Replay {
   }
 
   /** The session's notes, which another request may have added to meanwhile. The same list if none changes. */
-  updated(notes: Note[]): Note[] {
+  updated(notes: SentNote[]): SentNote[] {
     const { added, answers } = this;
     if (!added && answers.size === 0) return notes;
     const bound = notes.map((note) => (answers.has(note) ? { ...note, answer: answers.get(note) } : note));
@@ -75,7 +75,7 @@ export class Replay {
   }
 
   /** Chats that open alike have the same head, so each note is bound to the first answer that is seen after it. */
-  private noteAt(index: number): Note | undefined {
+  private noteAt(index: number): SentNote | undefined {
     const head = this.headThrough(index);
     const candidates = this.notes.filter((note) => note.index === index && note.head === head);
     if (candidates.length === 0) return undefined;
@@ -97,4 +97,4 @@ export class Replay {
   }
 }
 
-const sizeOf = ({ guidance, memory }: Note): number => guidance.text.length + memory.length;
+const sizeOf = ({ guidance, memory }: SentNote): number => guidance.text.length + memory.length;

@@ -2,7 +2,7 @@ import type { Target } from '../../backends/target';
 import type { RouterSettings } from '../../contract/plan';
 import type { ConductedTurn } from '../conducted-turn';
 import type { Ask, Turn } from '../port';
-import { messageText } from '../turn-facts';
+import { hasAnswer, messageText } from '../turn-facts';
 
 // Keeps the conductor's own requests from costing a conversation its place or its cache.
 
@@ -23,7 +23,7 @@ export function wouldEvict(
   settings: RouterSettings,
   when: 'before_turn' | 'after_turn' = 'before_turn',
 ): boolean {
-  const cached = when === 'after_turn' || messages.some(({ role }) => role === 'assistant');
+  const cached = when === 'after_turn' || hasAnswer(messages);
   if (!settings.spare_cache || !cached || !sharesSlot(turn, asked)) return false;
   const tools = JSON.stringify(request.tools ?? '').length;
   return messages.reduce((size, message) => size + messageText(message).length, tools) > asked.kind.questions.evictable;

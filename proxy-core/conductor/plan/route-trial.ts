@@ -1,12 +1,13 @@
 import type { Target } from '../../backends/target';
 import { ABILITIES, type RouteTest } from '../../contract/plan';
 import { runtimeNote } from '../chat-request';
-import { roleTarget } from '../laya/roles';
+import { modelId } from '../extra-request';
 import type { Ask } from '../port';
+import { roleTarget } from '../roles';
 import { chooseProfile } from '../switches';
+import { candidatesOf, firstStageOf } from './candidates';
 import { effortOf } from './class-of-turn';
 import { effortFields } from './effort';
-import { candidatesOf, firstStageOf } from './inquiry';
 import { composeGuidance } from './note';
 import type { PlanKit } from './plan-kit';
 import { route } from './router';
@@ -46,7 +47,7 @@ export async function testRoute(
   const { text, packages } = await composeGuidance(kit.packages, routing, wishes);
   return {
     profile: name,
-    classifier: `${classifier.backend.id}/${classifier.model}`,
+    classifier: modelId(classifier),
     class_id: routing.classId,
     source: routing.source,
     stages: routing.stages,

@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { JOURNAL_DAYS } from '../../contract/ledger';
 import { effortSchema } from '../../contract/plan';
 import { digest } from '../digest';
-import { readJson } from '../document';
+import { readJson } from '../files/json-file';
 
 const IN_MEMORY = 512;
 const MOST_FILES = 5000;
@@ -26,7 +26,7 @@ const noteSchema = z.object({
   memory: z.string(),
   hint: z.string().optional(),
 });
-export type Note = z.infer<typeof noteSchema>;
+export type SentNote = z.infer<typeof noteSchema>;
 
 const planSchema = z.object({
   /** The class of the turn under way, and the one that an answer last gave the session. */

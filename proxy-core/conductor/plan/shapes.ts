@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Shape } from '../../contract/plan';
 import type { JsonObject } from '../../protocols/json';
-import { messageText } from '../turn-facts';
-import { userWords } from './user-words';
+import { hasAnswer, isDialogue, messageText } from '../turn-facts';
+import { userWords } from '../user-words';
 
 /** How far into a text a phrase may stand, when the request is not from the shape's own client. */
 const OPENING = 300;
@@ -22,12 +22,12 @@ const plain = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim
 export function shapeOf(request: Appearance, shapes: readonly Shape[]): Shape | undefined {
   const { client, headers, messages, offersTools } = request;
   const [first] = messages;
-  const last = messages.findLast(({ role }) => role !== 'system' && role !== 'developer');
+  const last = messages.findLast(isDialogue);
   const texts = {
-    system: first?.role === 'system' || first?.role === 'developer' ? messageText(first) : '',
+    system: first && !isDialogue(first) ? messageText(first) : '',
     last_message: last?.role === 'user' ? userWords(last) : '',
   };
-  const answered = messages.some(({ role }) => role === 'assistant');
+  const answered = hasAnswer(messages);
   return shapes.find(({ place, phrase, header, tools, ...shape }) => {
     const own = shape.client === client;
     if (offersTools && !tools) return false;

@@ -2,7 +2,7 @@ import type { Profile } from '../../contract/conductor';
 import type { Frame } from '../../protocols/events';
 import { isOutput } from '../../protocols/events';
 import type { JsonObject } from '../../protocols/json';
-import { carriesCalls, choiceOf, deltaOf, has, toFrame, withChoice } from '../monitor/chunks';
+import { carriesCalls, choiceOf, deltaOf, has, toFrame, withChoice } from '../chunks';
 import type { Turn } from '../port';
 import { statusLine, statusText, type Topic } from './status-words';
 

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ConductedTurn } from '../conducted-turn';
+import { isDialogue } from '../turn-facts';
 import type { SessionPlan, SessionPlans } from './session-plans';
 
 const SOON_MS = 600_000;
@@ -37,7 +38,7 @@ export class Succession {
     const own = plans.get(owner, key);
     if (named) return { plan: own, rewritten: own.compacted_ms !== undefined, settle() {} };
 
-    const said = conducted.facts.messages.filter(({ role }) => role !== 'system' && role !== 'developer');
+    const said = conducted.facts.messages.filter(isDialogue);
     const calls = said.flatMap(({ tool_call_id }) => tool_call_id ?? []);
     const former = latest.get(clientKey(conducted)) ?? { key, lastCall: undefined };
     const earlier = plans.get(owner, former.key);

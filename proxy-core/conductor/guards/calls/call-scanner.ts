@@ -1,5 +1,5 @@
 import type { Call, TurnFacts } from '../../guard';
-import { Mismatch, type Reading, TextCursor } from './text-cursor';
+import { Mismatch, type Parsing, TextCursor } from './text-cursor';
 import { MARKERS, WrittenCalls } from './written-calls';
 
 const LEAD_IN = 200;
@@ -19,7 +19,7 @@ const INTRODUCES_EXAMPLE = [
 export class CallScanner {
   private readonly text = new TextCursor();
   private readonly written: WrittenCalls;
-  private readonly reading = this.read();
+  private readonly parsing = this.read();
   private length = 0;
   /** Where the text that may be calls begins, if any may be. */
   private start: number | undefined;
@@ -53,7 +53,7 @@ export class CallScanner {
 
   private resume(): void {
     try {
-      this.reading.next();
+      this.parsing.next();
     } catch (error) {
       if (!(error instanceof Mismatch)) throw error;
       // Running only the later calls of a text would skip a step that they may rely on.
@@ -62,7 +62,7 @@ export class CallScanner {
     }
   }
 
-  private *read(): Reading<void> {
+  private *read(): Parsing<void> {
     const blank = yield* this.text.upTo(/\S/);
     // Llama marks nothing, so an unmarked call counts only when it is the whole answer.
     const unmarked = ['{', '[{', ...[...this.tools.keys()].map((name) => `[${name}(`)];
@@ -72,7 +72,7 @@ export class CallScanner {
   }
 
   /** Reads up to the first marker outside code, and says whether there is one. If it is only shown, so is the rest. */
-  private *passProse(blank: string): Reading<boolean> {
+  private *passProse(blank: string): Parsing<boolean> {
     let recent = blank;
     /** The backticks or tildes that opened the code we are in. */
     let fence = '';
@@ -94,7 +94,7 @@ export class CallScanner {
     }
   }
 
-  private *startsWithAny(openings: string[], mayBeCall = true): Reading<boolean> {
+  private *startsWithAny(openings: string[], mayBeCall = true): Parsing<boolean> {
     if (mayBeCall) this.start = this.text.position;
     for (const opening of openings) if (yield* this.text.sees(opening)) return true;
     this.start = undefined;

@@ -1,5 +1,5 @@
-import { opening } from '../../excerpts';
 import type { Call, Finding } from '../../guard';
+import { opening } from '../../text/excerpts';
 import { argumentsOf } from './arguments';
 
 /** What is wrong with one call, and what to tell the model about it. */

@@ -1,5 +1,5 @@
 /** A step of a parser that pauses, by yielding, whenever it needs text that has not arrived. */
-export type Reading<T> = Generator<void, T, void>;
+export type Parsing<T> = Generator<void, T, void>;
 
 /** Thrown by a parser when the text is not what it reads. */
 export class Mismatch extends Error {}
@@ -20,30 +20,30 @@ export class TextCursor {
   }
 
   /** The next character, or nothing at the end. */
-  *peek(): Reading<string> {
+  *peek(): Parsing<string> {
     while (this.unread === '' && !this.ended) yield;
     return this.unread.charAt(0);
   }
 
-  *sees(literal: string): Reading<boolean> {
+  *sees(literal: string): Parsing<boolean> {
     while (!this.ended && this.unread.length < literal.length && literal.startsWith(this.unread)) yield;
     return this.unread.startsWith(literal);
   }
 
   /** Reads the literal if it comes next, after any white space. */
-  *skips(literal: string): Reading<boolean> {
+  *skips(literal: string): Parsing<boolean> {
     yield* this.upTo(/\S/);
     const seen = yield* this.sees(literal);
     if (seen) this.take(literal.length);
     return seen;
   }
 
-  *expects(literal: string): Reading<void> {
+  *expects(literal: string): Parsing<void> {
     if (!(yield* this.skips(literal))) throw new Mismatch();
   }
 
   /** Reads up to the first character that matches, or to the end. */
-  *upTo(stop: RegExp): Reading<string> {
+  *upTo(stop: RegExp): Parsing<string> {
     let read = '';
     for (;;) {
       const at = this.unread.search(stop);
@@ -54,7 +54,7 @@ export class TextCursor {
   }
 
   /** Reads one character, which must be there. */
-  *next(): Reading<string> {
+  *next(): Parsing<string> {
     if ((yield* this.peek()) === '') throw new Mismatch();
     return this.take(1);
   }

@@ -2,7 +2,7 @@ import { asString, parseJson, parseObject } from '../../../protocols/json';
 import type { Call, TurnFacts } from '../../guard';
 import { repairJson } from './repair-json';
 import { propertiesOf, schemaErrors, takesString } from './schema';
-import { Mismatch, type Reading, type TextCursor } from './text-cursor';
+import { Mismatch, type Parsing, type TextCursor } from './text-cursor';
 
 /** What models write before a call: Hermes and Qwen, Qwen and Llama, Mistral, Llama. */
 export const MARKERS = ['<tool_call>', '<function=', '[TOOL_CALLS]', '<|python_tag|>'];
@@ -18,7 +18,7 @@ export class WrittenCalls {
   ) {}
 
   /** Reads calls, and nothing but calls, to the end of the text. */
-  *all(): Reading<Call[]> {
+  *all(): Parsing<Call[]> {
     const calls: Call[] = [];
     do {
       calls.push(...(yield* this.group()));
@@ -27,7 +27,7 @@ export class WrittenCalls {
     return calls;
   }
 
-  private *group(): Reading<Call[]> {
+  private *group(): Parsing<Call[]> {
     for (const marker of ['<tool_call>', '[TOOL_CALLS]', '<|python_tag|>']) yield* this.text.skips(marker);
     if (!(yield* this.text.skips('['))) return [yield* this.call()];
     const calls = [yield* this.call()];
@@ -36,7 +36,7 @@ export class WrittenCalls {
     return calls;
   }
 
-  private *call(): Reading<Call> {
+  private *call(): Parsing<Call> {
     if (yield* this.text.skips('{')) return yield* this.jsonCall();
     if (yield* this.text.skips('<function=')) return yield* this.taggedCall();
     const name = yield* this.name();
@@ -47,7 +47,7 @@ export class WrittenCalls {
   }
 
   /** `{"name": "ls", "arguments": {…}}`, where Llama says `parameters`. */
-  private *jsonCall(): Reading<Call> {
+  private *jsonCall(): Parsing<Call> {
     let name = '';
     let given = '';
     do {
@@ -63,7 +63,7 @@ export class WrittenCalls {
   }
 
   /** `<function=ls>`, then Qwen's `<parameter=dir>src</parameter>` or Llama's JSON, then `</function>`. */
-  private *taggedCall(): Reading<Call> {
+  private *taggedCall(): Parsing<Call> {
     const name = yield* this.name();
     yield* this.text.expects('>');
     const fields: string[] = [];
@@ -74,7 +74,7 @@ export class WrittenCalls {
     return this.accept(name, given);
   }
 
-  private *parameter(tool: string): Reading<string> {
+  private *parameter(tool: string): Parsing<string> {
     const key = yield* this.text.upTo(/[>\s]/);
     yield* this.text.expects('>');
     let written = yield* this.text.upTo(/</);
@@ -90,7 +90,7 @@ export class WrittenCalls {
   }
 
   /** `ls(dir="src")` */
-  private *pythonCall(name: string): Reading<Call> {
+  private *pythonCall(name: string): Parsing<Call> {
     const fields: string[] = [];
     while (!(yield* this.text.skips(')'))) {
       const key = yield* this.text.upTo(/\W/);
@@ -102,7 +102,7 @@ export class WrittenCalls {
   }
 
   /** One value in JSON's or Python's spelling, as JSON. */
-  private *value(start = /\S/): Reading<string> {
+  private *value(start = /\S/): Parsing<string> {
     yield* this.text.upTo(/\S/);
     const first = yield* this.text.peek();
     if (!start.test(first)) throw new Mismatch();
@@ -112,7 +112,7 @@ export class WrittenCalls {
   }
 
   /** From a quote or bracket to its partner. */
-  private *enclosed(): Reading<string> {
+  private *enclosed(): Parsing<string> {
     let read = '';
     let depth = 0;
     let quote = '';
@@ -128,7 +128,7 @@ export class WrittenCalls {
     return read;
   }
 
-  private *name(): Reading<string> {
+  private *name(): Parsing<string> {
     return this.declared(yield* this.text.upTo(/[^\w.-]/));
   }
 

@@ -1,11 +1,10 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { messageOf } from '../base/error-message';
-import type { Change, DocumentVersion, DocumentView } from '../contract/conductor';
+import type { Change, DocumentVersion, DocumentView } from '../../contract/conductor';
+import { causeOf } from './cause';
+import { readJson, writeJson } from './json-file';
 
 const HISTORY_FOLDER = 'dash-history';
 const REREAD_MS = 1000;
@@ -111,22 +110,4 @@ export class VersionedDocument<Value> {
   private file(folder: string): string {
     return join(folder, `dash-${this.name}.json`);
   }
-}
-
-export function readJson(path: string): unknown {
-  const text = new TextDecoder().decode(readFileSync(path));
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (!error) return value;
-  throw new Error(`${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split('\n').length}`);
-}
-
-export function writeJson(path: string, value: unknown): void {
-  writeFileAtomic.sync(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
-}
-
-export function causeOf(error: unknown): string {
-  if (!(error instanceof z.ZodError)) return messageOf(error);
-  return error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': ')).join('; ');
 }

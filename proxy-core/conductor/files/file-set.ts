@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import type { FileProblem } from '../contract/memory';
-import { causeOf } from './document';
-import { inSlices } from './slices';
+import type { FileProblem } from '../../contract/memory';
+import { inSlices } from '../slices';
+import { causeOf } from './cause';
 
 const LARGEST_FILE_BYTES = 256 * 1024;
 

@@ -1,5 +1,5 @@
 import { type Document, parseDocument } from 'yaml';
-import { isObject, type JsonObject } from '../protocols/json';
+import { isObject, type JsonObject } from '../../protocols/json';
 
 const FRONT_MATTER = /^\s*---+[ \t]*\n((?:.*\n)*?)---+[ \t]*(?:\n|$)/;
 const PLAIN_FIELD = /^([\w-]+:)[ \t]+([^\s"'[{|>#].*)$/gm;

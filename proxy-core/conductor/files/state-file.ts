@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
-import { causeOf, readJson, writeJson } from './document';
+import { causeOf } from './cause';
+import { readJson, writeJson } from './json-file';
 
 /** What the app itself must know after a restart. A damaged file is set aside, and the state starts afresh. */
 export class StateFile<Value> {

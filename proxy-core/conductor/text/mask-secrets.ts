@@ -1,6 +1,6 @@
-import { withoutKey } from '../backends/redact';
-import type { ConfigSnapshot, ConfigSource } from '../contract/config';
-import type { JournalSink } from '../contract/journal';
+import { withoutKey } from '../../backends/redact';
+import type { ConfigSnapshot, ConfigSource } from '../../contract/config';
+import type { JournalSink } from '../../contract/journal';
 
 const MASK = '[masked]';
 const SECRET_NAME = /(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|token|passw(?:or)?d|passphrase|credential)/

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { monitorSchema } from '../contract/conductor';
-import { tempFolder } from '../testing/test-proxy';
+import { monitorSchema } from '../../contract/conductor';
+import { tempFolder } from '../../testing/test-proxy';
 import { DocumentConflict, VersionedDocument } from './document';
 
 function start() {

@@ -1,6 +1,6 @@
-import type { AnswerEvent, Frame } from '../../protocols/events';
-import { asArray, asObject, type JsonObject } from '../../protocols/json';
-import { sseData } from '../../protocols/sse';
+import type { AnswerEvent, Frame } from '../protocols/events';
+import { asArray, asObject, type JsonObject } from '../protocols/json';
+import { sseData } from '../protocols/sse';
 
 // Reads and edits the frames of a chat stream. An edit keeps the fields that it does not know.
 

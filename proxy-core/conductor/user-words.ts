@@ -1,5 +1,5 @@
-import { asArray, asObject, type JsonObject } from '../../protocols/json';
-import { messageText } from '../turn-facts';
+import { asArray, asObject, type JsonObject } from '../protocols/json';
+import { isDialogue, messageText } from './turn-facts';
 
 const CLIENT_TAGS =
   'system-reminder|environment_context|user_instructions|INSTRUCTIONS|turn_aborted|local-command-\\w+|runtime-note';
@@ -26,6 +26,6 @@ export function clientWords({ messages, input }: JsonObject): string {
   if (typeof input === 'string') return input.trim();
   const last = asArray(messages ?? input)
     .map(asObject)
-    .findLast(({ role }) => role !== 'system' && role !== 'developer');
+    .findLast(isDialogue);
   return last?.role === 'user' ? userWords(last) : '';
 }
