@@ -15,7 +15,7 @@ const VISITS = [
   'parallel',
   'conductor', 'conductor/journal', 'conductor/journal?kind=route', 'conductor/journal?kind=all&label=wrong',
   'conductor/journal?kind=all&backend=b', 'conductor/sessions', 'conductor/compare',
-  ...['monitor', 'routing', 'packages', 'profiles', 'memory', 'library', 'deciders'].map((tab) => `conductor/${tab}`),
+  'conductor/memory', 'conductor/tuning/guards', 'conductor/tuning/classes', 'conductor/tuning/library',
   'backends', 'backends/b', 'routing', 'connect', 'users', 'budgets', 'doctor', 'audit', 'settings',
   'usage',
 ];
@@ -25,7 +25,7 @@ const DEFINE_VISIT = `{
   let reading = 0;
   let changed = false;
   const plainFetch = fetch;
-  window.fetch = (...call) => (reading++, plainFetch(...call).finally(() => reading--));
+  window.fetch = (...call) => (reading++, (changed = true), plainFetch(...call).finally(() => reading--));
   new MutationObserver(() => (changed = true)).observe(document.body, { subtree: true, childList: true, characterData: true });
   const nextFrame = () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
 
@@ -39,7 +39,7 @@ const DEFINE_VISIT = `{
       changed = false;
     }
     const failure = /could not be loaded|no screen at this address/.exec(document.body.textContent);
-    if (failure) throw new Error(route + ': ' + failure);
+    if (failure || end === start) throw new Error(route + ': ' + (failure ?? 'nothing changed'));
     return end - start;
   };
   undefined;

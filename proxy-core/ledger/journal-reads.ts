@@ -15,6 +15,8 @@ import { statement } from './statements';
 type Stored = Record<string, unknown>;
 
 const IS_VERDICT = `guard IS NOT NULL AND decision IS NOT 'PROMPT_TAIL_NOTE'`;
+/** Nearly all rows are turns, and none of those is a verdict. As a list, this lets the index skip them. */
+const IS_NO_TURN = `kind IN ('side', 'monitor', 'question', 'memory', 'library', 'laya')`;
 const IS_FINDING = `kind = 'monitor' AND ${IS_VERDICT}`;
 const MATCHED = [
   'kind',
@@ -70,7 +72,7 @@ export function verdictTallies(db: Database, since_ms: number): VerdictTally[] {
       count(label) AS labelled, ${countOf(`label = 'right'`)} AS "right",
       ${countOf(`outcome = 'rescued'`)} AS rescued, ${countOf(`decision = 'GIVE_UP'`)} AS gave_up,
       total(detail ->> '$.ran_on.ms') FILTER (WHERE label IS NOT 'wrong') AS ran_on_ms, ${EXTRA_COST}
-    FROM conductor_events WHERE ${IS_VERDICT} AND ts_ms >= ?
+    FROM conductor_events WHERE ${IS_NO_TURN} AND ${IS_VERDICT} AND +ts_ms >= ?
     GROUP BY backend, guard, mode, 5 ORDER BY backend, task, guard, mode DESC`;
   return statement<VerdictTally>(db, sql).all(since_ms);
 }
@@ -112,7 +114,9 @@ export function journalSessions(db: Database, limit: number): SessionSummary[] {
       SELECT session_key, min(ts_ms) AS first_ms, max(ts_ms) AS last_ms, ${countOf(`kind = 'route'`)} AS turns,
         ${countOf(`injected != '[]' AND acted`)} AS notes, ${countOf(IS_FINDING)} AS findings,
         max(id) FILTER (WHERE kind = 'route') AS last_turn
-      FROM conductor_events GROUP BY session_key HAVING turns > 0 ORDER BY last_turn DESC LIMIT ?
+      FROM conductor_events
+      WHERE session_key IN (SELECT DISTINCT session_key FROM conductor_events WHERE kind = 'route' ORDER BY id DESC LIMIT ?)
+      GROUP BY session_key
     ) AS recent JOIN conductor_events ON id = last_turn ORDER BY id DESC`;
   return statement<SessionSummary>(db, sql).all(limit);
 }

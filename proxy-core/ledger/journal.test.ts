@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY_MS } from './calendar';
 import { openForWriting } from './connection';
-import { journal, journalRow, journalTotals } from './journal-reads';
+import { journal, journalRow, journalSessions, journalTotals } from './journal-reads';
 import { labelJournal, recordJournal } from './journal-writes';
 import { WRITES } from './operations';
 
@@ -32,6 +32,18 @@ test('a row that is amended keeps its place, its label and its texts', () => {
   recordJournal(db, entry('a', 0, { outcome: 'rescued' }));
   expect(journalRow(db, 1)).toMatchObject({ outcome: 'rescued', label: 'right', excerpt: 'loop' });
   expect(journal(db, { limit: 10 }).data).toHaveLength(1);
+});
+
+test('sessions are listed by their last turn, each with all of its rows', () => {
+  const db = openForWriting(null);
+  for (const [at, session_key] of [...'abcacba'].entries())
+    recordJournal(db, entry(`turn${at}`, 7 - at, { kind: 'route', session_key }));
+  recordJournal(db, entry('verdict', 0, { session_key: 'c', guard: 'empty-turn' }));
+  expect(journalSessions(db, 2)).toMatchObject([
+    { session_key: 'a', turns: 3, first_ms: NOW - 7 * DAY_MS },
+    { session_key: 'b', turns: 2, findings: 0 },
+  ]);
+  expect(journalSessions(db, 9)[2]).toMatchObject({ session_key: 'c', turns: 2, findings: 1, last_ms: NOW });
 });
 
 test('the cost of second requests is by group over the period, and unknown is not zero', () => {

@@ -9,6 +9,7 @@ import { Empty } from '../ui/states';
 import type { Column } from '../ui/table';
 import type { Tone } from '../ui/tone';
 import { VirtualTable } from '../ui/virtual-table';
+import { clientName } from '../usage/filter';
 import { Swatch } from '../usage/swatch';
 import { joined } from './words';
 
@@ -77,7 +78,8 @@ function Who({ lane, color }: { lane: Lane; color: string | null }) {
     <>
       <span className="block truncate font-medium leading-4.5">{lane.model ?? UNKNOWN}</span>
       <span className="block truncate text-muted text-xs leading-4">
-        {color && <Swatch color={color} />} {joined(backend, client_kind !== 'other' && client_kind, user, session)}
+        {color && <Swatch color={color} />}{' '}
+        {joined(backend, client_kind !== 'other' && clientName(client_kind), user, session)}
       </span>
     </>
   );

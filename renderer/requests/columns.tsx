@@ -1,5 +1,5 @@
 import { CornerDownRight } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { useEffect, useState } from 'react';
 import {
   formatCost,
   formatDate,
@@ -12,7 +12,9 @@ import {
 import type { LedgerRow } from '../../proxy-core/contract/ledger';
 import { outputTokens } from '../../proxy-core/contract/usage';
 import type { Column } from '../ui/table';
+import { TwoLines } from '../ui/two-lines';
 import { Figure, Footnote } from '../usage/figure';
+import { clientName } from '../usage/filter';
 import { CancelButton } from './cancel-button';
 import { type AnyRequest, isRunning, OutcomeBadge } from './outcome';
 
@@ -23,15 +25,15 @@ export const REQUEST_COLUMNS: Column<AnyRequest>[] = [
     header: 'Time',
     className: 'w-22',
     cell: ({ ts_ms }) => (
-      <TwoLines main={<span className="tabular-nums">{formatTime(ts_ms)}</span>} aside={formatDate(ts_ms)} />
+      <TwoLines first={<span className="tabular-nums">{formatTime(ts_ms)}</span>} second={formatDate(ts_ms)} />
     ),
   },
   {
     header: 'Model',
     cell: (request) => (
       <TwoLines
-        main={request.model ?? UNKNOWN}
-        aside={
+        first={request.model ?? UNKNOWN}
+        second={
           <>
             <Backend request={request} />
             {request.user && <span className="lg:hidden"> · {request.user}</span>}
@@ -43,7 +45,7 @@ export const REQUEST_COLUMNS: Column<AnyRequest>[] = [
   {
     header: 'User',
     className: 'w-28 max-lg:hidden',
-    cell: ({ user, client_kind }) => <TwoLines main={user ?? UNKNOWN} aside={client_kind} />,
+    cell: ({ user, client_kind }) => <TwoLines first={user ?? UNKNOWN} second={clientName(client_kind)} />,
   },
   { header: 'Result', className: 'w-22', cell: (request) => <OutcomeBadge request={request} /> },
   figures('Input', 'w-15 lg:w-18', (row) => formatTokens(row.prompt_tokens)),
@@ -79,15 +81,6 @@ export const REQUEST_COLUMNS: Column<AnyRequest>[] = [
 /** A column that is filled once the request has ended. */
 function figures(header: string, className: string, text: (row: LedgerRow) => string): Column<AnyRequest> {
   return { header, className, right: true, cell: (request) => !isRunning(request) && <Figure text={text(request)} /> };
-}
-
-function TwoLines({ main, aside }: { main: ReactNode; aside: ReactNode }) {
-  return (
-    <>
-      <span className="block truncate leading-4.5">{main}</span>
-      <span className="block truncate text-muted text-xs leading-4">{aside}</span>
-    </>
-  );
 }
 
 function Backend({ request }: { request: AnyRequest }) {

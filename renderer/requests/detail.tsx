@@ -10,6 +10,7 @@ import { Drawer } from '../ui/dialog';
 import { Notice } from '../ui/notice';
 import { Facts } from '../ui/stat';
 import { Loaded } from '../ui/states';
+import { clientName } from '../usage/filter';
 import { Attempts } from './attempts';
 import { CancelButton } from './cancel-button';
 import { CostArithmetic } from './cost-arithmetic';
@@ -47,7 +48,7 @@ export function RequestDetail({ id, onClose }: { id: string; onClose(): void }) 
 }
 
 function Heading({ request }: { request: AnyRequest }) {
-  const facts = [formatDateTime(request.ts_ms), request.user, request.client_kind];
+  const facts = [formatDateTime(request.ts_ms), request.user, clientName(request.client_kind)];
   return (
     <span className="flex items-center gap-2">
       <OutcomeBadge request={request} />
@@ -60,7 +61,7 @@ function Ended({ row }: { row: LedgerRow }) {
   return (
     <div className="grid grid-cols-1 gap-4 [&_dl]:grid-cols-[8.5rem_1fr]">
       {row.error_type && (
-        <Notice tone={OUTCOME_LOOKS[outcomeOf(row)].tone} title={row.error_type}>
+        <Notice tone={OUTCOME_LOOKS[outcomeOf(row)].tone} title={inWords(row.error_type)}>
           {row.error_message}
         </Notice>
       )}
@@ -75,7 +76,7 @@ function Ended({ row }: { row: LedgerRow }) {
         <p className="mb-2 text-muted [overflow-wrap:anywhere]">{describeRoute(row)}</p>
         <Attempts row={row} />
       </Section>
-      {row.attempts.length > 0 && (
+      {row.attempts.some(({ outcome }) => outcome !== 'skipped') && (
         <>
           <Section title="Cost">
             <CostArithmetic row={row} />
@@ -107,6 +108,11 @@ function Section({ title, children }: { title: string; children: ReactNode }) {
       {children}
     </section>
   );
+}
+
+/** `budget_exhausted` as "Budget exhausted". */
+function inWords(code: string): string {
+  return code.charAt(0).toUpperCase() + code.slice(1).replaceAll('_', ' ');
 }
 
 function describeRoute({ model, route, attempts, backend }: LedgerRow): string {
@@ -177,6 +183,7 @@ function requestFacts(row: LedgerRow): Fact[] {
     ['Id', id],
     ['Endpoint', `${row.endpoint}, ${row.stream ? 'streamed' : 'not streamed'}`],
     ['Status', row.status],
+    ...optional('Error code', row.error_type),
     ['Finish reason', row.finish_reason ?? UNKNOWN],
     ['Key', row.client_id === 'anon' ? 'none' : row.client_id],
     ...optional('Token limit', row.max_tokens && formatCount(row.max_tokens)),

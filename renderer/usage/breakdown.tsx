@@ -16,7 +16,7 @@ import { Segmented } from '../ui/segmented';
 import { Loaded } from '../ui/states';
 import { type Column, Table } from '../ui/table';
 import { Figure, Footnote } from './figure';
-import { DIMENSION_LABELS, type Filter, useUsage } from './filter';
+import { DIMENSION_LABELS, type Filter, useUsage, valueLabel } from './filter';
 
 type Row = UsageBreakdown[Dimension][number];
 
@@ -72,7 +72,7 @@ function columnsOf(by: Dimension, rows: Row[], filter: Filter): Column<Row>[] {
       header: DIMENSION_LABELS[by],
       cell: (row) => (
         <span title={row.value} className="font-medium">
-          {row.value}
+          {valueLabel(by, row.value)}
         </span>
       ),
     },

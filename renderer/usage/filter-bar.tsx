@@ -6,7 +6,7 @@ import { OUTCOME_LOOKS } from '../requests/outcome';
 import { IconButton } from '../ui/button';
 import { Input, Select } from '../ui/field';
 import { Segmented } from '../ui/segmented';
-import { DIMENSION_LABELS, type Filter, useFacets } from './filter';
+import { DIMENSION_LABELS, type Filter, useFacets, valueLabel } from './filter';
 
 const RANGE_LABELS: Record<Range | 'dates', string> = {
   today: 'Today',
@@ -46,7 +46,7 @@ export function FilterBar({ filter, withOutcome }: { filter: Filter; withOutcome
             // A link may name a value that has no requests yet.
             options={[...new Set([...(facets?.[name] ?? []), values[name] || []].flat())].map((value) => [
               value,
-              value,
+              valueLabel(name, value),
             ])}
             onChange={(value) => change({ [name]: value })}
           />

@@ -17,6 +17,11 @@ export const DIMENSION_LABELS: Record<Dimension, string> = {
   client: 'Client',
 };
 
+/** The conductor's own requests are filed under the client `harness`. */
+export const clientName = (kind: string): string => (kind === 'harness' ? 'conductor' : kind);
+export const valueLabel = (dimension: Dimension, value: string): string =>
+  dimension === 'client' ? clientName(value) : value;
+
 const NAMES = [...DIMENSIONS, 'outcome', 'from', 'to'] as const;
 const ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 /** A range moves on with the clock, even when no request comes. */
