@@ -12,7 +12,11 @@ async function streamTimes(contender: Contender, streams: number): Promise<numbe
 /** How much later paced streams end in a crowd than alone. Each crowd runs twice; the first opens the connections. */
 export async function run(): Promise<void> {
   const engine = await startEngine();
-  const contenders = [new Contender('pipe', await startPipe(engine)), new Contender('ours', await startOurs(engine))];
+  const contenders = [
+    new Contender('no proxy', engine),
+    new Contender('pipe', await startPipe(engine)),
+    new Contender('ours', await startOurs(engine)),
+  ];
   const rows = [];
   for (const contender of contenders) {
     const alone = median(await streamTimes(contender, 1));
@@ -28,8 +32,7 @@ export async function run(): Promise<void> {
         'peak MB': rounded(peakMegabytes(contender.served)),
       });
     }
-    await contender.stop();
   }
   console.table(rows);
-  await engine.stop();
+  for (const contender of contenders.reverse()) await contender.stop();
 }

@@ -2,6 +2,7 @@
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   parallel: () => import('./parallel'),
   relay: () => import('./relay'),
+  profile: () => import('./profile'),
   peers: () => import('./peers'),
   desktop: () => import('./desktop'),
   crowd: () => import('./crowd'),

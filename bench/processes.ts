@@ -58,8 +58,9 @@ export function startOurs(
   engine: Pick<Served, 'origin'>,
   env: NodeJS.ProcessEnv = {},
   dataDir = scratchFolder(),
+  program = [CLI],
 ): Promise<Served> {
-  return serve([CLI, 'serve', '--data-dir', dataDir, '--port', '0', '--no-keychain'], {
+  return serve([...program, 'serve', '--data-dir', dataDir, '--port', '0', '--no-keychain'], {
     ...variablesFor(engine),
     ...env,
   });

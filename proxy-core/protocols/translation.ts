@@ -12,6 +12,8 @@ export interface ChatDialect {
   structuredOutput: 'json_schema' | 'json_object';
   /** A forced tool is refused unless thinking is switched off. */
   forcedToolNeedsThinkingOff: boolean;
+  /** `tool_choice` is accepted and has no effect. */
+  ignoresToolChoice?: boolean;
   /** The fields that ask for an effort; empty where the model would refuse them. */
   effortFields(request: { effort: Effort; model: string; hasTools: boolean }): Record<string, unknown>;
   /** Whether `reasoning_effort` takes a level that a client names. The conductor chooses none for such an engine. */

@@ -1,6 +1,7 @@
 import { createServer, type RequestListener, type Server, type ServerOptions, type ServerResponse } from 'node:http';
 import { errorBody } from '../protocols/errors';
 import { replyWhole } from './reply';
+import { Rush } from './rush';
 
 /** Twice the highest `max_inflight`. */
 export const MAX_CONNECTIONS = 8192;
@@ -29,15 +30,18 @@ const CROWDED = errorBody('chat', {
 /** An HTTP server with limits on what clients can make it hold. */
 export function boundedServer(handler: RequestListener): Server {
   let connections = 0;
+  const rush = new Rush();
   const server = createServer(OPTIONS, (request, response) => {
     const serve = (): void => (connections > MAX_CONNECTIONS ? turnAway(response) : handler(request, response));
     // A pipelined request waits its turn: until then, Node would not tell us that its client has left.
-    if (response.socket) serve();
-    else response.once('socket', () => process.nextTick(serve));
+    if (!response.socket) response.once('socket', () => process.nextTick(serve));
+    else if (rush.isOn && response.socket.bytesWritten === 0) rush.afterwards(() => response.destroyed || serve());
+    else serve();
   });
   server.maxConnections = MAX_CONNECTIONS + SURPLUS_CONNECTIONS;
   return server.on('connection', (socket) => {
     connections += 1;
+    rush.accepted();
     socket.once('close', () => {
       connections -= 1;
     });

@@ -24,6 +24,7 @@ export const ollama: Kind = {
   routes: { ...OPENAI_ROUTES, messages: 'messages' },
   dialect: {
     ...PLAIN_DIALECT,
+    ignoresToolChoice: true,
     reasoningFields: ['reasoning'],
     // Any level but `none` is a 400 on a model that cannot think.
     effortFields: ({ effort }) => (effort === 'off' ? { reasoning_effort: 'none' } : {}),

@@ -131,6 +131,8 @@ export class ChatDraft {
       return {};
     }
     const { dialect, model } = this.target;
+    if (dialect.ignoresToolChoice && choice && choice !== 'auto')
+      this.note('This backend ignores `tool_choice`, so the model chose for itself.');
     return { tools, tool_choice: choice, parallel_tool_calls: parallelCalls, ...dialect.fieldsForTools?.(model) };
   }
 

@@ -50,3 +50,17 @@ test('a body that is broken or bottomless gets a 400', () => {
   const bottomless = `{"input":"hi","metadata":${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
   expect(() => translated(translateResponses, bottomless)).toThrow(/nested more than 512 levels/);
 });
+
+test('a choice of tool that the backend will ignore is noted', () => {
+  const notesOn = (kind, type) =>
+    translated(
+      translateMessages,
+      { ...messagesRequest({ turns: 0, tools: 1 }), tool_choice: { type } },
+      kind,
+    ).notes.filter((note) => note.includes('tool_choice'));
+  expect([notesOn('ollama', 'any'), notesOn('ollama', 'auto'), notesOn('vllm', 'any')]).toEqual([
+    [expect.stringContaining('ignores')],
+    [],
+    [],
+  ]);
+});
