@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { Profiler, Runtime } from 'node:inspector';
 import { SourceMap } from 'node:module';
 import { join } from 'node:path';
@@ -16,7 +16,9 @@ const BUILD = 'node_modules/.cache/profiled';
 const maps = new Map<string, SourceMap>();
 
 function sourceOf({ url, lineNumber, columnNumber }: Runtime.CallFrame): string {
-  const map = maps.get(url) ?? new SourceMap(JSON.parse(readFileSync(`${fileURLToPath(url)}.map`, 'utf8')));
+  const file = `${fileURLToPath(url)}.map`;
+  if (!existsSync(file)) return url;
+  const map = maps.get(url) ?? new SourceMap(JSON.parse(readFileSync(file, 'utf8')));
   maps.set(url, map);
   const entry = map.findEntry(lineNumber, columnNumber);
   return 'originalSource' in entry ? entry.originalSource : '';
@@ -28,7 +30,7 @@ function partOf(frame: Runtime.CallFrame): string | undefined {
   if (functionName === '(garbage collector)') return 'Garbage collection';
   if (functionName === '(program)') return "Socket reads and Node's parser";
   if (url === '') return /^write(v|Buffer|\w+String)$/.test(functionName) ? 'Socket writes' : undefined;
-  if (url.startsWith('node:') || url.includes('rolldown-runtime')) return "Node's HTTP server and streams";
+  if (url.startsWith('node:')) return "Node's HTTP server and streams";
   const source = url.startsWith('wasm:') ? 'undici' : sourceOf(frame);
   if (source.includes('undici')) return 'undici';
   if (/protocols\/(json-|pieces)/.test(source)) return 'Ours: checking and splicing the body';
