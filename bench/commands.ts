@@ -1,10 +1,12 @@
 import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { fiftyBackends } from './features';
 import { median, rounded } from './load';
 import { CLI, scratchFolder, startEngine, startOurs, stop, variablesFor } from './processes';
 
 const REPEATS = 5;
+const REQUEST_REPEATS = 15;
 
 const NEED_NO_PROXY = [
   '--help',
@@ -25,9 +27,9 @@ const EITHER_WAY = [
   'restore',
 ];
 
-async function medianMs(work: () => unknown, after?: () => unknown): Promise<number> {
+async function medianMs(work: () => unknown, after?: () => unknown, repeats = REPEATS): Promise<number> {
   const times = [];
-  while (times.length < REPEATS) {
+  while (times.length < repeats) {
     const start = performance.now();
     await work();
     times.push(performance.now() - start);
@@ -79,7 +81,14 @@ export async function run(): Promise<void> {
     const served = await startOurs(engine, variables, dataDir);
     await time(EITHER_WAY);
     const get = async (path: string) => (await fetch(served.origin + path)).arrayBuffer();
-    for (const path of ['/v1/models', '/v1/config']) report(`GET ${path}`, await medianMs(() => get(path)));
+    const edit = async () => {
+      const body = JSON.stringify({ label: randomUUID() });
+      await (await fetch(`${served.origin}/v1/config/backends/b`, { method: 'PATCH', body })).arrayBuffer();
+    };
+    for (const path of ['/v1/models', '/v1/config']) {
+      report(`GET ${path}, after an edit`, await medianMs(() => get(path), edit, REQUEST_REPEATS));
+      report(`GET ${path}, again`, await medianMs(() => get(path), undefined, REQUEST_REPEATS));
+    }
     await served.stop();
   }
   console.table(table);

@@ -195,3 +195,19 @@ test('a cap is lifted by each of the words that its variable takes', async () =>
     expect(body.max_inflight).toBeNull();
   }
 });
+
+test('the whole configuration follows an edit, a new model and a change of health', async () => {
+  const { engine, proxy, backend } = await startWithBackend();
+  const shown = async () => (await proxy.api('GET', '/v1/config')).body.backends[0];
+  const probe = () => proxy.api('POST', `/v1/config/backends/${backend.id}/test`);
+  await probe();
+  expect(await shown()).toMatchObject({ label: '', health: { state: 'up' } });
+  await proxy.api('PATCH', `/v1/config/backends/${backend.id}`, { label: 'Desk' });
+  expect((await shown()).label).toBe('Desk');
+  engine.models.push('fresh');
+  await probe();
+  expect((await shown()).model_rows.at(-1).id).toBe('fresh');
+  await engine.close();
+  await probe();
+  expect((await shown()).health.state).toBe('down');
+});

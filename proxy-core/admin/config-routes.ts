@@ -10,7 +10,7 @@ import {
   backendView,
   backendViews,
   type ConfigServices,
-  configView,
+  keptConfigJson,
   ruleViews,
   settingsView,
   userView,
@@ -30,7 +30,8 @@ export function configRoutes(services: ConfigServices): Hono<AdminEnv> {
   const { config, fleet } = services;
   const app = new Hono<AdminEnv>();
 
-  app.get('/v1/config', (c) => c.json(configView(services)));
+  const configJson = keptConfigJson(services);
+  app.get('/v1/config', (c) => c.body(configJson(), 200, { 'content-type': 'application/json' }));
   app.post('/v1/config/test', async (c) => c.json(await fleet.probe(connectionToTry(config, await readJson(c)))));
 
   /** Waits for discovery, so that the models of a backend route as soon as its save is answered. */

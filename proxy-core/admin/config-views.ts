@@ -14,7 +14,21 @@ export type ConfigServices = Pick<Services, 'config' | 'fleet' | 'router'>;
 
 const DEFAULT_MODEL_SETTINGS = modelSettingsSchema.parse({});
 
-export function configView(services: ConfigServices): ConfigView {
+/** With thousands of models the view is a megabyte, and the tray and each window ask for it after every change. */
+export function keptConfigJson(services: ConfigServices): () => Uint8Array<ArrayBuffer> {
+  const { config, fleet } = services;
+  let kept: { sources: unknown[]; json: Uint8Array<ArrayBuffer> } | undefined;
+  return () => {
+    const { snapshot, keySource } = config;
+    const sources = [snapshot, keySource, fleet.version, ...snapshot.backends.map(({ id }) => fleet.health(id))];
+    if (!kept?.sources.every((source, index) => source === sources[index])) {
+      kept = { sources, json: Buffer.from(JSON.stringify(configView(services))) };
+    }
+    return kept.json;
+  };
+}
+
+function configView(services: ConfigServices): ConfigView {
   const { config } = services;
   return {
     backends: backendViews(services),
