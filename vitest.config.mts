@@ -28,15 +28,22 @@ function workerBundles(): Plugin {
   };
 }
 
+/** Vite does not ask plugins to resolve Node's own modules, so the import is rewritten. */
+const sameThreadLedger: Plugin = {
+  name: 'same-thread-ledger',
+  transform: (code, id) =>
+    id.endsWith('storage/thread.ts') ? code.replace('node:worker_threads', '../testing/same-thread-worker') : undefined,
+};
+
 export default defineConfig({
-  plugins: [workerBundles()],
+  plugins: [workerBundles(), sameThreadLedger],
   test: {
     include: ['{proxy-core,main,renderer,scripts}/**/*.test.ts'],
     // Loading the core anew for each file would take longer than the tests themselves.
     isolate: false,
     // Tests wait on sockets and threads as much as they compute.
     maxWorkers: availableParallelism() + 1,
-    execArgv: ['--expose-gc'],
+    execArgv: ['--expose-gc', '--max-semi-space-size=64'],
     testTimeout: 30_000,
     hookTimeout: 30_000,
     expect: { poll: { timeout: 20_000, interval: 20 } },

@@ -13,7 +13,7 @@ export interface TestProxyOptions {
   backends?: ({ id: string; kind: string; url: string } & JsonObject)[];
   env?: NodeJS.ProcessEnv;
   flags?: StartFlags;
-  /** Name one for a ledger on disk. Without, it is kept in memory, which saves the start of a thread. */
+  /** Name one for a ledger on disk. Without, it is kept in memory, and on the test's own thread. */
   dataDir?: string;
   keychain?: Keychain;
 }
