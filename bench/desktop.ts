@@ -31,13 +31,21 @@ export async function run(): Promise<void> {
 
   await app.evaluate('void setTimeout(close)');
   await sleep(SETTLE_MS);
-  const before = cpuMicros(app);
-  await sleep(IDLE_MS);
+  // V8 compacts each thread's heap once, some time after the work has stopped.
+  const settling = await cpuPercent(app);
+  const idle = await cpuPercent(app);
   console.table({
     ...starts,
-    'idle CPU in the tray, %': rounded(((cpuMicros(app) - before) / (IDLE_MS * 1000)) * 100),
+    'CPU in the tray, 10 to 40 s after the load, %': settling,
+    'CPU in the tray, 40 to 70 s after it, %': idle,
   });
   for (const contender of [desktop, pipe, direct]) await contender.stop();
+}
+
+async function cpuPercent(app: Served): Promise<number> {
+  const before = cpuMicros(app);
+  await sleep(IDLE_MS);
+  return rounded(((cpuMicros(app) - before) / (IDLE_MS * 1000)) * 100);
 }
 
 async function timeStarts(engine: Served, dataDir: string): Promise<Record<string, number>> {

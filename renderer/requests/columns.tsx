@@ -1,5 +1,5 @@
 import { CornerDownRight } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useEffect, useReducer } from 'react';
 import {
   formatCost,
   formatDate,
@@ -96,10 +96,11 @@ function Backend({ request }: { request: AnyRequest }) {
 
 /** Every row ticks on the full second, so that all are drawn in one frame. */
 function Elapsed({ since_ms }: { since_ms: number }) {
-  const [now, setNow] = useState(Date.now);
+  const [, tick] = useReducer((ticks) => ticks + 1, 0);
+  const now = Date.now();
   useEffect(() => {
-    const timer = setTimeout(() => setNow(Math.max(Date.now(), now + 1)), 1000 - (now % 1000));
+    const timer = setTimeout(tick, 1000 - (now % 1000));
     return () => clearTimeout(timer);
-  }, [now]);
+  });
   return formatDuration(Math.max(0, now - since_ms));
 }
