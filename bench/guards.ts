@@ -1,8 +1,8 @@
-import { runnerImport } from 'vite';
 import type { Guard } from '../proxy-core/conductor/guard';
 import { Inspection } from '../proxy-core/conductor/monitor/inspection';
 import type { AnswerEvent } from '../proxy-core/protocols/events';
 import { factsOf, prose, said, thought } from '../proxy-core/testing/guards';
+import { bundled } from './bundled';
 
 const WORDS = 50_000;
 const STRETCH = 5000;
@@ -36,8 +36,7 @@ function timeStream(guards: readonly Guard[], opening: AnswerEvent, frames: Answ
 }
 
 export async function run(): Promise<void> {
-  // The guards are gathered in a way that only Vite understands.
-  const { module } = await runnerImport<typeof import('../proxy-core/conductor/all-guards')>(
+  const module = await bundled<typeof import('../proxy-core/conductor/all-guards')>(
     './proxy-core/conductor/all-guards.ts',
   );
   const words = prose(WORDS).split(/(?<= )/);

@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runnerImport } from 'vite';
 import { kindOf } from '../proxy-core/backends/kinds';
 import type { Upstream } from '../proxy-core/backends/upstream';
 import type { RelayedTurn } from '../proxy-core/conductor/port';
@@ -9,6 +8,7 @@ import { backendFieldsSchema, type ConfigSnapshot } from '../proxy-core/contract
 import type { AttemptRecord, LedgerRow } from '../proxy-core/contract/ledger';
 import { JsonBody } from '../proxy-core/protocols/json-body';
 import { completion } from '../proxy-core/testing/chat-frames';
+import { bundled } from './bundled';
 import { median, rounded } from './load';
 
 const TURNS = 100;
@@ -66,8 +66,7 @@ function turnOf(
 
 /** An agent's 400 KB tool turn, with five notes to replay and five status lines to strip. */
 export async function run(): Promise<void> {
-  // The conductor imports its skills in a way that only Vite understands.
-  const { module } = await runnerImport<typeof import('../proxy-core/conductor/conductor')>(
+  const module = await bundled<typeof import('../proxy-core/conductor/conductor')>(
     './proxy-core/conductor/conductor.ts',
   );
   const folder = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
