@@ -63,13 +63,7 @@ const renderer: UserConfig['renderer'] = {
     minify: true,
     // An inlined font or image would need `data:` in the content security policy.
     assetsInlineLimit: 0,
-    rolldownOptions: {
-      input: resolve('renderer/index.html'),
-      // The screen that opens first comes with the entry, and not as nine more files after the first API call.
-      output: {
-        codeSplitting: { groups: [{ name: 'first-screen', test: /renderer[\\/](usage[\\/]screen|shell[\\/]app)/ }] },
-      },
-    },
+    rolldownOptions: { input: resolve('renderer/index.html') },
   },
 };
 
