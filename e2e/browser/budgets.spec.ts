@@ -21,6 +21,9 @@ test('a budget is set, fills live, warns, refuses and is removed', async ({ page
   await app.chat('paid');
   await expect(backends).toContainText('$0.80 of $1.00 a day');
   await expect(page.getByText('cloud has reached 80% of its budget')).toBeVisible();
+  const toast = await page.getByRole('region', { name: 'Notifications' }).boundingBox();
+  const header = await page.locator('main header').boundingBox();
+  expect(toast.y, 'a toast keeps clear of the title').toBeGreaterThan(header.y + header.height);
   await app.chat('paid');
   await expect(backends).toContainText('Used up');
   expect(await app.chat('paid')).toBe(429);

@@ -80,7 +80,7 @@ export async function expectAccessible(page: Page): Promise<void> {
   }
 }
 
-/** Saves the page in both themes and both sizes beside the test results, and fails if it scrolls sideways. */
+/** Saves the page in both themes and both sizes beside the test results, and fails if it or its tabs scroll sideways. */
 export async function screenshots(page: Page, name: string): Promise<void> {
   for (const size of SIZES) {
     await page.setViewportSize(size);
@@ -91,7 +91,10 @@ export async function screenshots(page: Page, name: string): Promise<void> {
         animations: 'disabled',
       });
     }
-    const overflow = () => page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth);
+    const overflow = () =>
+      page
+        .locator('main, main nav')
+        .evaluateAll((parts) => Math.max(...parts.map((part) => part.scrollWidth - part.clientWidth)));
     await expect.poll(overflow, `${name} fits ${size.width} px`).toBe(0);
   }
 }

@@ -54,7 +54,7 @@ export function Notes({ owner, owners, onOwner }: NotesProps) {
   return (
     <>
       <FileProblems title="These files are skipped" problems={query.data?.problems ?? []} />
-      <Card flush title="Notes" description={query.data?.folder} actions={actions}>
+      <Card flush title="Notes" description="What models keep from one conversation to the next." actions={actions}>
         <Loaded query={query}>
           {() =>
             all.length === 0 ? (
@@ -96,6 +96,9 @@ export function Notes({ owner, owners, onOwner }: NotesProps) {
             )
           }
         </Loaded>
+        <p className="border-t px-4 py-2 text-muted text-xs [overflow-wrap:anywhere]">
+          Kept in {query.data?.folder ?? '…'}
+        </p>
       </Card>
       {editing && (
         <NoteEditor
