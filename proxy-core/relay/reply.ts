@@ -49,8 +49,9 @@ export class HttpReply implements Reply {
     const { response } = this;
     if (isLast) {
       // The upstream's end nearly always comes in the same read as its last frame, and then both take one write.
-      response.cork();
-      setImmediate(() => response.writableEnded || response.uncork());
+      // Not the response's own cork: under it, Node 24 sends what `end` is given after the chunk that ends the body.
+      response.socket?.cork();
+      setImmediate(() => response.writableEnded || response.socket?.uncork());
     }
     if (!response.chunkedEncoding || data.length === 0) return void response.write(data);
     // Node queues four writes for each chunk. Framed here it is one, which saves a sixth of the CPU that a frame takes.
