@@ -24,6 +24,8 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
   private broken = false;
   private holds = 0;
   private bytesThisTurn = 0;
+  /** NaN when the answer states no length. */
+  private bytesLeft = Number.NaN;
 
   constructor(
     private readonly request: { origin: string; timeouts: TimeoutSeconds },
@@ -49,7 +51,8 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
   /** Stops reading until the function that it returns is called, and stops the clock: the silence is ours. */
   hold(): () => void {
     this.holds += 1;
-    if (!this.over) this.controller?.pause();
+    // Paused on an answer's last byte, undici takes a hang-up that follows for a broken answer.
+    if (!this.over && this.bytesLeft !== 0) this.controller?.pause();
     this.clock.clear(this.silence);
     let held = true;
     return () => {
@@ -76,13 +79,16 @@ export class UpstreamCall implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
-    if (!this.over && status >= 200) this.listener.head(status, headers);
+    if (this.over || status < 200) return;
+    this.bytesLeft = Number(headers['content-length']);
+    this.listener.head(status, headers);
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     if (this.over) return;
     const at = performance.now();
     this.heardAt(at);
+    this.bytesLeft -= chunk.length;
     this.listener.data(chunk, at);
     this.bytesThisTurn += chunk.length;
     if (this.bytesThisTurn < BYTES_PER_TURN) return;
