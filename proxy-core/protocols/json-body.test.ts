@@ -111,3 +111,18 @@ test.each(['{"a": private words}', 'private words', '{"long enough to be cut at 
   'never quotes the body %#',
   (text) => expect(() => JsonBody.parse(Buffer.from(text))).toThrow(/^(?!.*private).*not valid JSON/),
 );
+
+test('a body that came a byte at a time is the same, and goes on in few parts', () => {
+  const text = JSON.stringify({ text: 'naïve '.repeat(2000), model: 'a', list: [1, 'é'] });
+  const body = JsonBody.parse([...Buffer.from(text)].map((byte) => Buffer.of(byte)));
+  const parts = body.splicedParts({ model: '"m"' });
+  expect(String(Buffer.concat(parts))).toBe(text.replace('"a"', '"m"'));
+  expect(body.value('list')).toEqual([1, 'é']);
+  expect(parts.length).toBeLessThan(400);
+});
+
+test('a long item of an array is no blob, since the key before it is not its own', () => {
+  const long = 'a'.repeat(70_000);
+  const body = JsonBody.parse(Buffer.from(JSON.stringify({ input: [{ data: long }, long] })));
+  expect(JSON.parse(body.abridged('input', ['data'], () => 'mark'))).toEqual({ input: [{ data: 'mark' }, long] });
+});

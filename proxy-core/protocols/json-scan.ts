@@ -34,7 +34,7 @@ const BACKSLASH = 0x5c;
 
 export class JsonScanner {
   readonly members: TopMember[] = [];
-  /** Long strings without an escape, such as images in base64, at any depth, each with the key before it. */
+  /** Members at any depth that are long strings without an escape, such as images in base64. */
   readonly blobs: Member[] = [];
   private fault: string | undefined;
   private state = grammar.AtStart;
@@ -153,7 +153,8 @@ export class JsonScanner {
       return grammar.AfterKey;
     }
     const { keyStart, keyEnd, valueStart: start } = this;
-    if (end - start >= BLOB_BYTES && !this.escaped) this.blobs.push({ keyStart, keyEnd, start, end });
+    const isBlob = end - start >= BLOB_BYTES && !this.escaped && this.open.at(-1) === OPEN_OBJECT;
+    if (isBlob) this.blobs.push({ keyStart, keyEnd, start, end });
     return this.endValue(end);
   }
 

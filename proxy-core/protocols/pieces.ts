@@ -4,16 +4,22 @@ export const sizeOf = (parts: readonly Buffer[]): number => parts.reduce((sum, p
 export const joined = (parts: readonly Buffer[]): Buffer =>
   parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
 
+/** Each piece costs a write of its own, so a run of this many is copied together if that takes few bytes. */
+const RUN = 256;
+const SMALL_RUN_BYTES = 256 * 1024;
+
 /** Bytes that stay in the pieces in which they arrived, since copying a large body together stalls other streams. */
 export class Pieces {
   length = 0;
   private readonly pieces: Buffer[] = [];
   private readonly starts: number[] = [];
+  private added = 0;
 
   add(piece: Buffer): void {
     this.pieces.push(piece);
     this.starts.push(this.length);
     this.length += piece.length;
+    if (++this.added % RUN === 0) this.joinSmallRun();
   }
 
   /** Appends to `parts`, and returns it. */
@@ -36,6 +42,13 @@ export class Pieces {
   byteAt(position: number): number | undefined {
     const index = this.indexAt(position);
     return this.pieces[index]?.[position - (this.starts[index] ?? 0)];
+  }
+
+  private joinSmallRun(): void {
+    const first = this.pieces.length - RUN;
+    if (this.length - (this.starts[first] ?? 0) > SMALL_RUN_BYTES) return;
+    this.pieces.push(Buffer.concat(this.pieces.splice(first)));
+    this.starts.length = this.pieces.length;
   }
 
   private indexAt(position: number): number {

@@ -115,7 +115,9 @@ export class AnswerReader {
 function withoutVectors(intake: JsonIntake): JsonObject | undefined {
   try {
     const answer = intake.end();
-    return Object.fromEntries(answer.keys.filter((key) => key !== 'data').map((key) => [key, answer.value(key)]));
+    const keys = new Set(answer.keys);
+    keys.delete('data');
+    return Object.fromEntries([...keys].map((key) => [key, answer.value(key)]));
   } catch {
     return undefined;
   }
