@@ -52,7 +52,7 @@ export class Attempt implements UpstreamListener {
   private heldBytes = 0;
   private sawLastFrame = false;
   private clock: Clock | undefined;
-  private readonly opening = new Alarm(() => this.release([], performance.now()));
+  private readonly opening = new Alarm(() => this.stopHolding());
   private readonly closing = new Alarm(() => this.end());
   /** Set while the client reads more slowly than the backend writes. */
   private readOn: (() => void) | undefined;
@@ -142,9 +142,17 @@ export class Attempt implements UpstreamListener {
         this.held.push(frame);
         this.heldBytes += frame.bytes.length + FRAME_OVERHEAD;
       }
-      if (this.heldBytes > MAX_HELD_BYTES) this.release([], at);
       const wait = this.exchange.route?.members ? POOL_OPENING_WAIT_MS : OPENING_WAIT_MS;
-      if (!this.opening.isSet) this.clock?.set(this.opening, at + wait);
+      if (this.heldBytes > MAX_HELD_BYTES) this.stopHolding();
+      else if (!this.opening.isSet) this.clock?.set(this.opening, at + wait);
+    }
+  }
+
+  private stopHolding(): void {
+    try {
+      this.release([], performance.now());
+    } catch (error) {
+      this.finish('failed', toFailure(error));
     }
   }
 
