@@ -137,8 +137,10 @@ export class JsonScanner {
     this.escaped = false;
     const depth = this.open.length;
     if (depth === 0) this.firstByte = byte;
-    else if (depth === 2) this.member?.itemEdges?.push(at);
-    else if (depth === 1 && this.firstByte === OPEN_OBJECT) {
+    else if (depth === 2) {
+      const edges = this.member?.itemEdges?.push(at) ?? 0;
+      if (edges > 2 * MAX_VALUES) return this.fail(`has a list of more than ${MAX_VALUES} items`);
+    } else if (depth === 1 && this.firstByte === OPEN_OBJECT) {
       const { keyStart, keyEnd } = this;
       this.member = { keyStart, keyEnd, start: at, end: at, itemEdges: byte === OPEN_ARRAY ? [] : undefined };
       if (this.members.push(this.member) > MAX_MEMBERS) return this.fail(`has more than ${MAX_MEMBERS} fields`);

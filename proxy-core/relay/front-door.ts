@@ -9,7 +9,7 @@ import { type Failure, Refusal, toFailure } from '../protocols/failure';
 import { corsHeaders, preflightHeaders } from './cors';
 import { CLIENT_LEFT, Exchange } from './exchange';
 import { admitCaller, placeOf } from './gate';
-import { modelEntry, modelListText } from './model-list';
+import { modelEntry, modelList } from './model-list';
 import { forbidden } from './permission';
 import { readBody } from './read-body';
 import type { Relay } from './relay';
@@ -100,8 +100,10 @@ async function listModels(
   const cors = corsHeaders(corsOrigin);
   if (refusal) return refuse(request, response, refusal, cors);
   await fleet.settled();
-  const models = router.listing().filter(({ target }) => !forbidden(caller, target));
-  if (!encodedId) return replyWhole(response, 200, cors, Buffer.from(modelListText(models)));
+  const listing = router.listing();
+  const models = listing.filter(({ target }) => !forbidden(caller, target));
+  if (!encodedId)
+    return replyWhole(response, 200, cors, modelList(models.length === listing.length ? listing : models));
 
   const id = unescapePath(encodedId);
   const { target } = router.resolve(id) ?? {};

@@ -25,16 +25,14 @@ export function modelEntry({ id, target, contextLength }: ListedModel): object {
   };
 }
 
-// A listing lasts until the configuration or a backend's list changes, and clients ask for it again and again.
-const written = new WeakMap<ListedModel, string>();
+// The router's listing lasts until the configuration or a backend's list changes, and clients keep asking for it.
+const written = new WeakMap<readonly ListedModel[], Buffer>();
 
-function entryText(model: ListedModel): string {
-  const text = written.get(model) ?? JSON.stringify(modelEntry(model));
-  written.set(model, text);
-  return text;
-}
-
-export function modelListText(models: readonly ListedModel[]): string {
-  const ends = JSON.stringify({ has_more: false, first_id: models[0]?.id ?? null, last_id: models.at(-1)?.id ?? null });
-  return `{"object":"list","data":[${models.map(entryText).join(',')}],${ends.slice(1)}`;
+export function modelList(models: readonly ListedModel[]): Buffer {
+  const ends = { first_id: models[0]?.id ?? null, last_id: models.at(-1)?.id ?? null };
+  const bytes =
+    written.get(models) ??
+    Buffer.from(JSON.stringify({ object: 'list', data: models.map(modelEntry), has_more: false, ...ends }));
+  written.set(models, bytes);
+  return bytes;
 }

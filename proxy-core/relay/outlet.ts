@@ -137,7 +137,10 @@ export class Outlet {
 
   private headers(): OutgoingHttpHeaders {
     const { answered, exchange } = this;
-    const headers: OutgoingHttpHeaders = Object.assign({ 'x-tandem-request-id': exchange.id }, exchange.arrival.replyHeaders);
+    const headers: OutgoingHttpHeaders = Object.assign(
+      { 'x-tandem-request-id': exchange.id },
+      exchange.arrival.replyHeaders,
+    );
     const target = answered?.target ?? exchange.route?.target;
     if (target) headers['x-tandem-backend'] = target.backend.id;
     const upstream: IncomingHttpHeaders = answered?.answer?.headers ?? {};

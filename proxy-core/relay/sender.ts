@@ -110,23 +110,26 @@ export function skip(
 function recordOf(exchange: Exchange, attempt: Attempt, tariff: Tariff | undefined): AttemptRecord {
   const { target, meter, failure } = attempt;
   const { counts } = meter;
-  attempt.record = Object.assign({
-    purpose: attempt.purpose,
-    backend: target.backend.id,
-    backend_kind: target.kind.id,
-    backend_model: target.model,
-    endpoint: attempt.endpoint,
-    outcome: attempt.outcome ?? 'abandoned',
-    upstream_status: attempt.answer?.status ?? null,
-    error_type: errorText(failure?.code),
-    error_message: errorText(failure?.message),
-    started_ms: Math.round(attempt.startedAt - exchange.arrivedAt),
-    duration_ms: Math.round(performance.now() - attempt.startedAt),
-    produced_output: meter.outputFrames > 0,
-    rates: tariff?.rates ?? null,
-    offpeak: tariff?.offpeak ?? false,
-    cost_micros: costMicros(counts, tariff?.rates ?? null),
-    budget_micros: 0,
-  }, counts);
+  attempt.record = Object.assign(
+    {
+      purpose: attempt.purpose,
+      backend: target.backend.id,
+      backend_kind: target.kind.id,
+      backend_model: target.model,
+      endpoint: attempt.endpoint,
+      outcome: attempt.outcome ?? 'abandoned',
+      upstream_status: attempt.answer?.status ?? null,
+      error_type: errorText(failure?.code),
+      error_message: errorText(failure?.message),
+      started_ms: Math.round(attempt.startedAt - exchange.arrivedAt),
+      duration_ms: Math.round(performance.now() - attempt.startedAt),
+      produced_output: meter.outputFrames > 0,
+      rates: tariff?.rates ?? null,
+      offpeak: tariff?.offpeak ?? false,
+      cost_micros: costMicros(counts, tariff?.rates ?? null),
+      budget_micros: 0,
+    },
+    counts,
+  );
   return attempt.record;
 }
