@@ -8,5 +8,10 @@ export function journalSink(ledger: Ledger, onWritten: () => void): JournalSink 
     if (!logged) console.error(`The conductor's journal is losing rows: ${error.message}`);
     logged = true;
   };
-  return { record: (entry) => void ledger.write('recordJournal', entry).then(onWritten, onLost) };
+  return {
+    record(entry) {
+      // A question that nobody waits for may outlive the app's last request, and has only the shutdown to report.
+      if (!ledger.closed) ledger.write('recordJournal', entry).then(onWritten, onLost);
+    },
+  };
 }

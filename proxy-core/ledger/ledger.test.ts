@@ -6,6 +6,7 @@ import { StartError } from '../contract/start';
 import { openSqlite } from '../storage/sqlite';
 import { sampleAttempt, sampleRow, seedLedger } from '../testing/sample-rows';
 import { tempFolder } from '../testing/test-proxy';
+import { journalSink } from './journal-sink';
 import { openLedger } from './ledger';
 import { LeftOverRows } from './left-over';
 import { toStored } from './stored-row';
@@ -43,6 +44,27 @@ test('rows reach the file unasked, and closing loses none', async () => {
   ledger.record(sampleRow());
   await ledger.close();
   expect(await listed(await open(path))).toHaveLength(2);
+});
+
+test('what comes while the ledger closes is kept, and a journal entry after that raises no alarm', async () => {
+  const path = newPath();
+  const ledger = await open(path);
+  const logged = vi.spyOn(console, 'error');
+  onTestFinished(() => logged.mockRestore());
+  const journal = journalSink(ledger, () => {});
+  const closing = ledger.close();
+  ledger.record(sampleRow());
+  journal.record({ key: 'during', ts_ms: Date.now(), kind: 'route' });
+  await closing;
+  journal.record({ key: 'after', ts_ms: Date.now(), kind: 'route' });
+  // An entry that had been queued would fail ahead of this write.
+  await expect(ledger.write('prune', { now_ms: 0, days: 1 })).rejects.toThrow('shutting down');
+  await new Promise(setImmediate);
+
+  expect(logged).not.toHaveBeenCalled();
+  const reopened = await open(path);
+  expect(await listed(reopened)).toHaveLength(1);
+  expect((await reopened.read('journal', { limit: 10 })).data).toHaveLength(1);
 });
 
 test('spend covers what arrived from that moment on and was recorded before the call', async () => {

@@ -55,6 +55,8 @@ async function inspect(path: string): Promise<number> {
 /** The relay thread's handle on the ledger. The database itself is touched only by the writer and the reader. */
 export class Ledger implements LedgerSink {
   droppedRows = 0;
+  /** From then on, nothing more can be written. */
+  closed = false;
   private lastCrash: string | null = null;
   private readonly writer: Thread<LedgerWorker>;
   private readonly reader: Thread<LedgerWorker>;
@@ -163,7 +165,9 @@ export class Ledger implements LedgerSink {
       new LeftOverRows(path).keep(this.outbox.waitingBatches);
     }
     // The writer goes last, since the last connection folds the write-ahead log into the file.
-    await this.reader.stop();
+    if (this.reader !== this.writer) await this.reader.stop();
+    this.outbox.send();
+    this.closed = true;
     await this.writer.stop();
   }
 
