@@ -7,7 +7,7 @@ const TRACES_PATH = '/v1/traces';
 /** These also bound how long a collector that is away can hold up a quit. */
 const TIMEOUTS = { connect: 3, first_byte: 3, idle: 3 };
 const RETRY_AFTER_MS = 1000;
-/** As OTLP lists them. A failed connection is a 502 here, and a timeout a 504. */
+/** A failed connection is a 502 here. OTLP also lists 504, but that is a timeout, which has waited long enough. */
 const RETRIED = [429, 502, 503];
 
 interface Refusal {
