@@ -1,4 +1,4 @@
-import type { ApiErrorBody } from '../proxy-core/contract/config-api';
+import { accepted } from '../proxy-core/contract/api-error';
 
 /** A call to the admin API, in a form that can cross to a thread. */
 export interface ApiCall {
@@ -18,13 +18,6 @@ export interface Connection {
   api: Api;
   /** Stops a hosted core, and says what had stopped it if it was already gone. */
   close(): Promise<string>;
-}
-
-/** Throws the API's own message when it refuses. */
-export async function accepted(response: Response): Promise<Response> {
-  if (response.ok) return response;
-  const { error } = (await response.json()) as ApiErrorBody;
-  throw new Error(error.message);
 }
 
 export async function getJson<Answer>(api: Api, path: string): Promise<Answer> {

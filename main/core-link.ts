@@ -1,9 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { accepted } from '../proxy-core/contract/api-error';
 import type { LiveEvent } from '../proxy-core/contract/live';
 import { StartError } from '../proxy-core/contract/start';
 import { readSseData, SseSplitter } from '../proxy-core/protocols/sse';
-import { type Api, accepted, type Connection } from './connection';
+import type { Api, Connection } from './connection';
 
 /** An owner that is shutting down holds the data folder until its streams have drained. */
 const HANDOVER = { tries: 120, pauseMs: 500 };

@@ -1,9 +1,9 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { BackendView } from '../proxy-core/contract/config-api';
 import type { BackendHealth } from '../proxy-core/contract/fleet';
-import { plural } from '../proxy-core/contract/format';
+import { nameOf, plural } from '../proxy-core/contract/format';
 import { MODES, type Mode } from '../proxy-core/contract/switches';
-import { addressLine, nameOf, type TrayState, todayLine } from './tray-summary';
+import { addressLine, type TrayState, todayLine } from './tray-summary';
 
 export interface TrayActions {
   open(screen?: string): void;

@@ -1,4 +1,4 @@
-import type { BackendView, ConfigView } from '../proxy-core/contract/config-api';
+import type { ConfigView } from '../proxy-core/contract/config-api';
 import { formatCount, formatTokens, formatUsd, UNKNOWN } from '../proxy-core/contract/format';
 import type { CoreStatus } from '../proxy-core/contract/live';
 import type { UsageTotals } from '../proxy-core/contract/usage';
@@ -33,8 +33,4 @@ export function todayLine({ total_tokens, cost_micros, unpriced, unmeasured }: U
     unmeasured > 0 && `${formatCount(unmeasured)} unmeasured`,
   ];
   return `Today: ${figures.filter(Boolean).join(' · ') || UNKNOWN}`;
-}
-
-export function nameOf(backend: BackendView): string {
-  return backend.label || backend.id;
 }

@@ -1,16 +1,17 @@
 import { app, clipboard, dialog, Menu, powerMonitor, Tray } from 'electron';
 import { messageOf } from '../proxy-core/base/error-message';
+import { accepted } from '../proxy-core/contract/api-error';
 import { CLOUD_NOTICE } from '../proxy-core/contract/conductor';
 import type { BackendFields } from '../proxy-core/contract/config';
 import type { BackendView } from '../proxy-core/contract/config-api';
+import { nameOf } from '../proxy-core/contract/format';
 import type { Mode } from '../proxy-core/contract/switches';
-import { accepted } from './connection';
 import type { CoreLink } from './core-link';
 import { trayIcon } from './icons';
 import { notify } from './notify';
 import { TrayFeed } from './tray-feed';
 import { openAndQuit, type TrayActions, trayMenu } from './tray-menu';
-import { addressLine, type Mood, moodOf, nameOf, type TrayState, todayLine } from './tray-summary';
+import { addressLine, type Mood, moodOf, type TrayState, todayLine } from './tray-summary';
 import { showWindow } from './window';
 
 /** The icon and its menu, kept in step with the core. */

@@ -1,19 +1,8 @@
 import { type JsonAnswer, type JsonRequest, requestJson } from '../base/request-json';
 import { findOwner } from '../config/owner';
 import { findDataDir } from '../config/paths';
-import type { ApiErrorBody } from '../contract/config-api';
+import { ApiError } from '../contract/api-error';
 import { StartError, type StartFlags } from '../contract/start';
-
-/** A refusal, in the API's own words. */
-export class ApiRefusal extends StartError {
-  constructor(
-    message: string,
-    readonly status: number,
-    readonly field?: string,
-  ) {
-    super(message);
-  }
-}
 
 type Transport = (path: string, request: Pick<JsonRequest, 'method' | 'json'>) => Promise<JsonAnswer>;
 
@@ -28,8 +17,7 @@ export class Api {
   async call<Answer>(method: string, path: string, json?: object): Promise<Answer> {
     const { status, body } = await this.transport(path, { method, json });
     if (status === 204 || (status < 300 && body)) return body as Answer;
-    const { message, field } = (body as Partial<ApiErrorBody> | undefined)?.error ?? {};
-    throw new ApiRefusal(message ?? `${this.origin} does not answer as Tandem Dash does.`, status, field);
+    throw new ApiError(status, body, `${this.origin} does not answer as Tandem Dash does.`);
   }
 }
 

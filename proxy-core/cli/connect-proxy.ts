@@ -1,7 +1,8 @@
 import type { UserKeys } from '../connect/connect';
 import { ConnectError } from '../connect/connect-error';
+import { ApiError } from '../contract/api-error';
 import type { ConnectTarget } from '../contract/connect';
-import { type Api, ApiRefusal, apiAt } from './api';
+import { type Api, apiAt } from './api';
 
 /** What `connect` needs of a proxy, whether it is ours, someone else's, or not running. */
 export interface ProxyAccess {
@@ -25,7 +26,7 @@ export function othersProxy(origin: string, key: string | undefined): ProxyAcces
       const { tandem } = await apiAt(origin, key, PATIENCE_MS)
         .call<{ tandem?: { context_length: number | null } }>('GET', `/v1/models/${encodeURIComponent(model)}`)
         .catch((error) => {
-          if (key || !(error instanceof ApiRefusal && error.status === 401)) throw error;
+          if (key || !(error instanceof ApiError && error.status === 401)) throw error;
           throw new ConnectError(`${origin} asks for a user key. Get one from its admin, and pass it with --key-file.`);
         });
       return { origin, key_needed: false, context_length: tandem?.context_length ?? null };
@@ -44,7 +45,7 @@ function keysThrough(api: Api): UserKeys {
     exists: (id) =>
       api.call('GET', user(id)).then(
         () => true,
-        (error) => (error instanceof ApiRefusal ? false : Promise.reject(error)),
+        (error) => (error instanceof ApiError ? false : Promise.reject(error)),
       ),
     revoke: (id) => api.call('DELETE', user(id)),
   };

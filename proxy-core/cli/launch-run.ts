@@ -3,9 +3,10 @@ import type { Kind } from '../backends/kinds/kind';
 import type { LaunchedEngine } from '../config/launch-edits';
 import { readStartup } from '../config/startup';
 import { httpUrl } from '../config/variable-syntax';
+import { ApiError } from '../contract/api-error';
 import { StartError, type StartFlags } from '../contract/start';
 import { originOf } from '../relay/listener';
-import { type Api, ApiRefusal } from './api';
+import type { Api } from './api';
 import { BAD_CONFIGURATION, type LaunchFlags } from './launch';
 import { type EngineCommand, engineCommand, shellLine } from './launch-command';
 import { pluginAdvice } from './launch-plugin';
@@ -37,7 +38,7 @@ export async function launch(name: string, passed: string[], flags: LaunchFlags)
     return await (flags.dryRun ? show(plan) : run(plan));
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
-    const field = error instanceof ApiRefusal && error.field;
+    const field = error instanceof ApiError && error.field;
     console.error(field ? `The backend's ${field}: ${error.message}` : error.message);
     return BAD_CONFIGURATION;
   }

@@ -1,3 +1,4 @@
+import { ApiError } from '../contract/api-error';
 import { formatCount, formatDuration, formatPercent, formatRate } from '../contract/format';
 import { StartError, type StartFlags } from '../contract/start';
 import {
@@ -8,7 +9,7 @@ import {
   type UsageTotals,
 } from '../contract/usage';
 import { costGaps, formatTotalCost } from '../contract/usage-format';
-import { type Api, ApiRefusal, ownerApi } from './api';
+import { type Api, ownerApi } from './api';
 import { table } from './table';
 
 export type UsageFlags = StartFlags & UsageFilter & { by: Dimension; json?: boolean };
@@ -32,7 +33,7 @@ function filterOf({ range, from, to, tz, backend, model, user, client }: UsageFl
 async function askOwner(owner: Api, filter: UsageFilter): Promise<Report> {
   const get = <Answer>(route: string) =>
     owner.call<Answer>('GET', `/v1/usage/${route}?${new URLSearchParams({ ...filter })}`).catch((error) => {
-      throw error instanceof ApiRefusal && error.field ? new StartError(`--${error.field}: ${error.message}.`) : error;
+      throw error instanceof ApiError && error.field ? new StartError(`--${error.field}: ${error.message}.`) : error;
     });
   const [totals, breakdown] = await Promise.all([get<UsageTotals>('totals'), get<UsageBreakdown>('breakdown')]);
   return { ...totals, breakdown };

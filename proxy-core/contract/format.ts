@@ -100,3 +100,6 @@ export function formatTime(ms: number): string {
 export function formatDateTime(ms: number, now = Date.now()): string {
   return `${formatDate(ms, now)}, ${formatTime(ms)}`;
 }
+
+/** What people see a backend as. */
+export const nameOf = ({ id, label }: { id: string; label: string }): string => label || id;

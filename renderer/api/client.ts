@@ -1,18 +1,5 @@
 import { create } from 'zustand';
-import type { ApiErrorBody } from '../../proxy-core/contract/config-api';
-
-export class ApiError extends Error {
-  readonly field: string | undefined;
-
-  /** Status 0 means that no answer came. */
-  constructor(
-    readonly status: number,
-    detail: Omit<ApiErrorBody['error'], 'type'>,
-  ) {
-    super(detail.message);
-    this.field = detail.field;
-  }
-}
+import { ApiError, accepted } from '../../proxy-core/contract/api-error';
 
 /** Another editor saved first. */
 export const isConflict = (error: unknown): boolean => error instanceof ApiError && error.status === 409;
@@ -25,12 +12,10 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 export async function send(method: Method, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const content = body !== undefined && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
   const response = await fetch(path, { method, signal, ...content }).catch(() => {
-    throw new ApiError(0, { message: 'Tandem Dash is not answering. Check that it is still running.' });
+    throw new ApiError(0, undefined, 'Tandem Dash is not answering. Check that it is still running.');
   });
-  if (response.ok) return response;
   if (response.status === 401) useSignInNeeded.setState(true);
-  const answer: Partial<ApiErrorBody> | null = await response.json().catch(() => null);
-  throw new ApiError(response.status, answer?.error ?? { message: `The server answered ${response.status}.` });
+  return accepted(response);
 }
 
 async function call<T>(method: Method, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {

@@ -10,8 +10,6 @@ export const userPath = (id: string): string => `/v1/config/users/${encodeURICom
 export const latestVersion = (backend: BackendView): number =>
   (latestConfig()?.backends.find(({ id }) => id === backend.id) ?? backend).version;
 
-export const nameOf = (backend: BackendView): string => backend.label || backend.id;
-
 export function kindIn({ kinds }: ConfigView, id: string): KindInfo {
   const kind = kinds.find((candidate) => candidate.id === id);
   if (!kind) throw new Error(`Unknown backend kind "${id}".`);

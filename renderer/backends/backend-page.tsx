@@ -1,8 +1,9 @@
 import { ArrowLeft, ServerOff, Trash2 } from 'lucide-react';
 import { Link, useLocation } from 'wouter';
 import type { BackendView, ConfigView } from '../../proxy-core/contract/config-api';
+import { nameOf } from '../../proxy-core/contract/format';
 import { api, withQuery } from '../api/client';
-import { backendPath, kindIn, nameOf } from '../api/config';
+import { backendPath, kindIn } from '../api/config';
 import { useAction } from '../api/queries';
 import { BackendConductor } from '../conductor/backend/backend-conductor';
 import { Button, buttonClass, IconButton } from '../ui/button';

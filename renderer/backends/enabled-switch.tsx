@@ -1,5 +1,5 @@
 import type { BackendView } from '../../proxy-core/contract/config-api';
-import { nameOf } from '../api/config';
+import { nameOf } from '../../proxy-core/contract/format';
 import { Switch } from '../ui/switch';
 import { useBackendField } from './use-backend-field';
 

@@ -1,7 +1,8 @@
 import { modelSettingsSchema } from '../../proxy-core/contract/config';
 import type { BackendView, ConfigView, ModelView } from '../../proxy-core/contract/config-api';
+import { nameOf } from '../../proxy-core/contract/format';
 import { api } from '../api/client';
-import { kindIn, modelPath, nameOf } from '../api/config';
+import { kindIn, modelPath } from '../api/config';
 import { ModelSwitches } from '../conductor/backend/model-switches';
 import { EditorDialog } from '../forms/editor-frame';
 import { ListField, NumberField, OptionalTextField } from '../forms/fields';

@@ -1,8 +1,8 @@
 import type { BackendView } from '../../proxy-core/contract/config-api';
 import type { ProbeResult } from '../../proxy-core/contract/fleet';
-import { plural } from '../../proxy-core/contract/format';
+import { nameOf, plural } from '../../proxy-core/contract/format';
 import { api } from '../api/client';
-import { backendPath, nameOf } from '../api/config';
+import { backendPath } from '../api/config';
 import { useAction } from '../api/queries';
 import { toast } from '../ui/toast';
 

@@ -1,7 +1,8 @@
 import type { Budget } from '../../proxy-core/contract/config';
 import type { ConfigView } from '../../proxy-core/contract/config-api';
+import { nameOf } from '../../proxy-core/contract/format';
 import type { BudgetStatus } from '../../proxy-core/contract/live';
-import { backendPath, nameOf, userPath } from '../api/config';
+import { backendPath, userPath } from '../api/config';
 
 /** A backend or a key: whatever can have a budget. */
 export interface Holder extends Pick<BudgetStatus, 'scope' | 'id' | 'label'> {

@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { ConfigView } from '../../proxy-core/contract/config-api';
-import { plural } from '../../proxy-core/contract/format';
+import { nameOf, plural } from '../../proxy-core/contract/format';
 import type { BudgetStatus } from '../../proxy-core/contract/live';
-import { nameOf } from '../api/config';
 import { useApi, useConfig } from '../api/queries';
 import { unpricedModels } from '../backends/prices';
 import { Button } from '../ui/button';

@@ -1,7 +1,7 @@
 import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ConfigView } from '../../proxy-core/contract/config-api';
-import { nameOf } from '../api/config';
+import { nameOf } from '../../proxy-core/contract/format';
 import { changeModels } from '../api/model-changes';
 import { useAction } from '../api/queries';
 import { Health } from '../backends/health';

@@ -1,6 +1,7 @@
 import { Link } from 'wouter';
 import type { BackendView, ConfigView } from '../../proxy-core/contract/config-api';
-import { kindIn, nameOf } from '../api/config';
+import { nameOf } from '../../proxy-core/contract/format';
+import { kindIn } from '../api/config';
 import { Health } from '../backends/health';
 import { KindIcon } from '../backends/kind-icon';
 import { nameModels } from '../backends/name-models';

@@ -1,9 +1,9 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { BackendView, ConfigView } from '../../proxy-core/contract/config-api';
-import { plural } from '../../proxy-core/contract/format';
+import { nameOf, plural } from '../../proxy-core/contract/format';
 import { api } from '../api/client';
-import { backendPath, nameOf } from '../api/config';
+import { backendPath } from '../api/config';
 import { useConnectionLost } from '../api/live';
 import { useAction, useConfig, useStatus } from '../api/queries';
 import { NumberInput } from '../forms/number-input';

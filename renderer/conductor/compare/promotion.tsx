@@ -1,8 +1,9 @@
 import { Link } from 'wouter';
 import type { CompareRow } from '../../../proxy-core/contract/conductor';
+import { nameOf } from '../../../proxy-core/contract/format';
 import { resolveFeatures } from '../../../proxy-core/contract/switches';
 import { api, withQuery } from '../../api/client';
-import { kindIn, nameOf } from '../../api/config';
+import { kindIn } from '../../api/config';
 import { useAction, useConfig } from '../../api/queries';
 import { Button } from '../../ui/button';
 import { Notice } from '../../ui/notice';

@@ -1,9 +1,9 @@
 import { ScrollText, X } from 'lucide-react';
 import { useState } from 'react';
 import { useSearchParams } from 'wouter';
+import { nameOf } from '../../../proxy-core/contract/format';
 import type { JournalRow } from '../../../proxy-core/contract/journal';
 import { withQuery } from '../../api/client';
-import { nameOf } from '../../api/config';
 import { useConfig, usePages } from '../../api/queries';
 import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';

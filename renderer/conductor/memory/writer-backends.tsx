@@ -1,9 +1,9 @@
 import { useState } from 'react';
 import type { BackendView, ConfigView } from '../../../proxy-core/contract/config-api';
-import { formatUsd } from '../../../proxy-core/contract/format';
+import { formatUsd, nameOf } from '../../../proxy-core/contract/format';
 import { type MemorySettings, type WriterDay, writerMode } from '../../../proxy-core/contract/memory';
 import { lowerMode, resolveFeatures } from '../../../proxy-core/contract/switches';
-import { kindIn, nameOf } from '../../api/config';
+import { kindIn } from '../../api/config';
 import { Card } from '../../ui/card';
 import { type Column, Table } from '../../ui/table';
 import { ModeBadge } from '../mode';

@@ -1,7 +1,8 @@
 import { backendFieldsSchema } from '../../../proxy-core/contract/config';
 import type { BackendView } from '../../../proxy-core/contract/config-api';
+import { nameOf } from '../../../proxy-core/contract/format';
 import { api } from '../../api/client';
-import { backendPath, nameOf } from '../../api/config';
+import { backendPath } from '../../api/config';
 import { EditorDialog } from '../../forms/editor-frame';
 import { NumberField, SegmentedField } from '../../forms/fields';
 import { pick } from '../../forms/merge';
