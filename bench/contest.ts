@@ -31,6 +31,8 @@ const TURN_MS = 40;
 const STREAMS = 64;
 const FRAMES = 100;
 const FRAME_GAP_MS = 20;
+/** One turn's figure moves by a third, with how the system happens to schedule the three processes. */
+const CPU_TURNS = 11;
 
 /** Contenders take short turns, so that a change in the machine's load falls on all alike. */
 async function inTurns<Result>(
@@ -92,7 +94,7 @@ export async function holdContest(direct: Contender, proxies: readonly Contender
       );
     }
   }
-  figures.set('CPU µs a frame', (await inTurns(proxies, 3, cpuPerFrame)).map(median));
+  figures.set('CPU µs a frame', (await inTurns(proxies, CPU_TURNS, cpuPerFrame)).map(median));
   figures.set(
     'peak MB, main process',
     proxies.map(({ served }) => peakMegabytes(served)),

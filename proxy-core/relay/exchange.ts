@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import type { Target } from '../backends/target';
 import type { ConductorColumns } from '../conductor/port';
@@ -10,6 +9,7 @@ import type { ClientRequest } from './client-request';
 import type { Caller } from './gate';
 import type { Meter } from './meter';
 import type { Reply } from './reply';
+import { requestId } from './request-id';
 import type { Route } from './routing-table';
 
 export interface Arrival {
@@ -29,18 +29,10 @@ export interface Arrival {
 
 export const CLIENT_LEFT: Failure = { status: 499, code: 'client_left', message: 'The client closed the connection.' };
 
-const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
-const hex16 = (value: number): string => `${HEX[(value >> 8) & 0xff]}${HEX[value & 0xff]}`;
-
-/** A version 7 UUID. Ids that rise with time keep the ledger's index cheap to write. */
-function timeOrderedId(ms: number): string {
-  return `${hex16(ms / 2 ** 32)}${hex16(ms / 2 ** 16)}-${hex16(ms)}-7${randomUUID().slice(15)}`;
-}
-
 /** One request, from its arrival to its ledger row. The stages fill it in as they go. */
 export class Exchange {
   readonly arrivedMs = Date.now();
-  readonly id = timeOrderedId(this.arrivedMs);
+  readonly id = requestId(this.arrivedMs);
   /** On the monotonic clock, which times every duration. */
   readonly arrivedAt = performance.now();
   readonly attempts: Attempt[] = [];

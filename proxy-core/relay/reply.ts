@@ -54,7 +54,7 @@ export class HttpReply implements Reply {
       setImmediate(() => response.writableEnded || response.socket?.uncork());
     }
     if (!response.chunkedEncoding || data.length === 0) return void response.write(data);
-    // Node queues four writes for each chunk. Framed here it is one, which saves a sixth of the CPU that a frame takes.
+    // Node queues four writes for each chunk. Framed here it is one, which saves about a tenth of a frame's CPU.
     response.chunkedEncoding = false;
     if (typeof data === 'string') response.write(chunk(data, Buffer.byteLength(data)));
     else response.write(chunk(data.toString('latin1'), data.length), 'latin1');

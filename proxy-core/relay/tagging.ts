@@ -35,7 +35,7 @@ export function tagMessage(exchange: Exchange, attempt: Attempt, message: Messag
     attempt.tag = asString(clientId) || undefined;
     return;
   }
-  const tag = `${RUN_PREFIX}${(tagsGiven++).toString(16)}`;
+  const tag = `${RUN_PREFIX}${tagsGiven++}`;
   attempt.tag = tag;
   if (idHeader) message.headers[idHeader] = tag;
   else message.body = JsonBody.parse(message.body).splicedParts({ [idField]: `"${tag}"` });
