@@ -47,6 +47,9 @@ test('a session’s address goes only to a backend that could have been given it
   await proxy.api('PUT', '/v1/conductor/documents/roles', { value: roles, note: 'Test' });
   await reach('box');
   expect(asked('class').map(({ bytes }) => bytes.includes(token))).toEqual([false]);
+
+  for (const id of ['box', 'on', 'native']) await proxy.api('PATCH', `/v1/config/backends/${id}`, { harness: 'off' });
+  expect(await reach('off')).toEqual([false]);
 });
 
 test('status lines reach no backend whose conductor is off or in shadow, in any protocol', async () => {

@@ -19,7 +19,7 @@ import { requestedMode } from './requested-mode';
 export function withoutTraces(kit: PlanKit, source: Source, body: JsonBody, target: Target): JsonBody {
   const { endpoint, headers } = source.arrival;
   const anyOn = kit.config.snapshot.backends.some(({ harness }) => harness === 'on');
-  if (!anyOn || requestedMode(headers) === 'off') return body;
+  if (!(anyOn || kit.addresses.anyValid) || requestedMode(headers) === 'off') return body;
 
   const { backend, kind, settings } = target;
   // The plan takes the lines out of such a turn itself.
@@ -30,7 +30,7 @@ export function withoutTraces(kit: PlanKit, source: Source, body: JsonBody, targ
   const blobs = new Blobs();
   const given = blobs.takeFrom(body, historyField(body));
   let json = kit.addresses.withoutTokens(given);
-  if (!planned && mayHoldLines(json)) json = withoutLines(kit, source, json, target);
+  if (anyOn && !planned && mayHoldLines(json)) json = withoutLines(kit, source, json, target);
   return json === given ? body : JsonBody.parse(blobs.putInto(json));
 }
 

@@ -40,6 +40,7 @@ test('tiers, audio and searches are charged at their own rates, and without one 
       cost_micros,
       extras,
     ]);
+    if (cost_micros === null) expect(row.attempts[0].budget_micros).toBe(3000);
   }
   expect((await proxy.api('GET', '/v1/usage/totals')).body).toMatchObject({ unpriced: 4, cost_micros: 97_000 });
 });

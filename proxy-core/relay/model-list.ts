@@ -1,3 +1,4 @@
+import { nameOf } from '../contract/format';
 import { resolveFeatures } from '../contract/switches';
 import type { ListedModel } from './routing-table';
 
@@ -16,7 +17,7 @@ export function modelEntry({ id, target, contextLength }: ListedModel): object {
     tandem: {
       backend: backend.id,
       kind: kind.id,
-      label: backend.label || backend.id,
+      label: nameOf(backend),
       cloud: kind.cloud,
       upstream_id: model,
       context_length: contextLength,

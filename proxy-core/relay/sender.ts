@@ -63,7 +63,9 @@ export class Sender {
 
     const promptTokens = attempt.meter.counts.prompt_tokens ?? 0;
     const record = recordOf(exchange, attempt, tariffOf(target, endpoint, exchange.arrivedMs, promptTokens));
-    record.budget_micros = record.cost_micros ?? (attempt.billable ? (admitted?.micros ?? 0) : 0);
+    // A tier or a search without a price leaves the cost unknown, and a budget then counts the tokens alone.
+    const known = record.cost_micros ?? costMicros({ ...record, extras: undefined }, record.rates);
+    record.budget_micros = known ?? (attempt.billable ? (admitted?.micros ?? 0) : 0);
     this.budgets.charge(exchange, target, record.budget_micros, admitted);
     const seemsUp = attempt.outcome === 'ok';
     const seemsDown = attempt.outcome === 'failed' && !attempt.answer;

@@ -67,6 +67,10 @@ export class SessionAddresses {
     return new Map(this.valid().map((holder) => [holder.token, holder])).get(token);
   }
 
+  get anyValid(): boolean {
+    return this.file.value.tokens.some(({ expires_ms }) => expires_ms > Date.now());
+  }
+
   /** A JSON text in which each session's address is one that belongs to nobody. */
   withoutTokens(json: string): string {
     const tokens = new Set(this.valid().map(({ token }) => token));
