@@ -39,6 +39,8 @@ export const startEngine = (...args: string[]): Promise<Served> =>
 
 export const startPipe = (engine: Served): Promise<Served> => serve(['bench/pipe.mjs', engine.origin]);
 
+export const startLeast = (engine: Served): Promise<Served> => serve(['bench/least.mjs', engine.origin]);
+
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'tandem-bench-'));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));

@@ -56,7 +56,6 @@ export async function run(): Promise<void> {
     const app = launchDesktop(engine, { TANDEM_USAGE_LEDGER: path });
     note('from the launch to the chart on Usage', (await drawnWhen(app, CHART_SHOWS)) - app.launchedAt);
     await app.evaluate(DEFINE_VISIT);
-    await app.evaluate(`visit('usage')`);
     for (const route of VISITS) note(route, await app.evaluate(`visit('${route}')`));
     await app.stop();
   }

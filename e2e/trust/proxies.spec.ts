@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createServer as createTlsServer } from 'node:tls';
 import { test as base, expect } from './fixtures';
 import { OUR_ADDRESS } from './other-machine';
@@ -118,4 +119,17 @@ test('Test connection tells what is wrong with a certificate, and no variable sw
   expect(await errorAt(site.port)).toBe('null: null');
   expect(await errorAt(await site.serveTls('DNS:other.example'))).toMatch(/^certificate: .*does not match/);
   expect(await errorAt(await site.serveTls(`IP:${OUR_ADDRESS}`, -1))).toMatch(/^certificate: .*has expired\.$/);
+});
+
+test('a TLS connection outlasts the pause between two turns', async ({ app, site }) => {
+  await app.start({ env: { NODE_EXTRA_CA_CERTS: site.authority } });
+  const url = `https://${OUR_ADDRESS}:${site.port}`;
+  await app.api('POST', '/v1/config/backends', { id: 'b', kind: 'generic', url, key: KEY });
+  const sockets = [];
+  // Like the clouds, it states no limit of its own.
+  const headers = { connection: 'keep-alive', 'content-type': 'application/json' };
+  site.engine.script = () => ({ headers, steps: [({ socket }) => void sockets.push(socket), '{"choices":[]}'] });
+  expect(await app.chat('b/m')).toBe(200);
+  await sleep(5000);
+  expect(sockets.map(({ destroyed }) => destroyed)).toEqual([false]);
 });

@@ -26,6 +26,9 @@ interface Way {
 /** Past the longest connect timeout that can be set: it merely frees the socket of a call that has given up. */
 const ABANDON_CONNECT_MS = 125_000;
 
+/** Undici's own 4 s would cost nearly every turn of an agent a new handshake. A server's stated limit still wins. */
+const TLS_IDLE_MS = 45_000;
+
 /** Up to this size, copying the parts together costs less than a write for each. */
 const JOIN_UP_TO_BYTES = 64 * 1024;
 
@@ -76,9 +79,16 @@ export class Upstream {
       secureContext: this.trusted,
       rejectUnauthorized: true,
     };
+    const keepAliveTimeout = url.protocol === 'https:' ? TLS_IDLE_MS : undefined;
     const dispatcher = proxy
-      ? new ProxyAgent({ uri: proxy.href, proxyTls: connect, requestTls: connect, proxyTunnel: false })
-      : new Pool(origin, { connect });
+      ? new ProxyAgent({
+          uri: proxy.href,
+          proxyTls: connect,
+          requestTls: connect,
+          proxyTunnel: false,
+          keepAliveTimeout,
+        })
+      : new Pool(origin, { connect, keepAliveTimeout });
     const way = { dispatcher, proxy };
     this.ways.set(origin, way);
     return way;

@@ -18,6 +18,9 @@ test('a session’s address goes only to a backend that could have been given it
     native: cloud('anthropic', 'on'),
   };
   const { engine, proxy, send, ask, asked, journal } = await startPlanned({ backends });
+  // In shadow, the question for a skill would come some time after its turn.
+  const router = { deadline_ms: 25_000, skills: 'off' };
+  expect((await proxy.api('PUT', '/v1/conductor/documents/router', { value: router, note: 'Test' })).status).toBe(200);
   await ask('chat', { body: { tools: SHELL } });
   const [address, token] = /http:\S+\/s\/([\w-]{12})/.exec(asked()[0].bytes.toString());
   const { id } = (await journal('kind=route'))[0];
