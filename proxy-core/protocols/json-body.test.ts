@@ -78,10 +78,14 @@ test('accepts exactly what JSON.parse accepts', () => {
   fc.assert(agrees, { seed: 1, numRuns: 1200 });
 });
 
-test('judges every byte at every place in a word as JSON.parse does', () => {
+test('judges every byte at every place in a string and its escapes as JSON.parse does', () => {
+  const escapes = ['', '\\', '\\\\', '\\u', '\\u0', '\\u00', '\\u00a'];
+  // At both bytes of a pair, and on both sides of a block's edge.
+  const starts = ['', 'a', 'é'.repeat(7), 'x'.repeat(15)].flatMap((text) => escapes.map((begun) => text + begun));
   for (let byte = 0; byte < 256; byte++) {
-    for (const before of ['', 'a', 'é', ' !#', 'abcde', '\\']) {
-      const bytes = Buffer.concat([Buffer.from(`{"k":"${before}`), Buffer.of(byte), Buffer.from('n!]#xxxxxxxx"}')]);
+    for (const before of starts) {
+      const after = Buffer.from(`bbbb${'x'.repeat(32)}"}`);
+      const bytes = Buffer.concat([Buffer.from(`{"k":"${before}`), Buffer.of(byte), after]);
       expect(isAccepted(bytes), `${byte}`).toBe(isJsonObject(bytes));
     }
   }
@@ -125,4 +129,11 @@ test('a long item of an array is no blob, since the key before it is not its own
   const long = 'a'.repeat(70_000);
   const body = JsonBody.parse(Buffer.from(JSON.stringify({ input: [{ data: long }, long] })));
   expect(JSON.parse(body.abridged('input', ['data'], () => 'mark'))).toEqual({ input: [{ data: 'mark' }, long] });
+});
+
+test('a long string with an escape is no blob, wherever the pieces were cut', () => {
+  const request = { input: [{ data: `${'a'.repeat(70_000)}\n` }] };
+  const body = JsonBody.parse(cut(Buffer.from(JSON.stringify(request)), [100, 65_536]));
+  expect(body.hasBlobs).toBe(false);
+  expect(JSON.parse(body.abridged('input', ['data'], () => 'mark'))).toEqual(request);
 });

@@ -12,8 +12,11 @@ interface Field extends TopMember {
 }
 
 const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 const T_OF_TRUE = 0x74;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+/** Knowing these by their bytes costs far less than decoding them for each request. */
+const USUAL_KEYS = ['model', 'messages', 'stream', 'stream_options', 'max_tokens', 'temperature', 'tools', 'user'];
 
 /** Takes a body piece by piece. Most of the work is done as each arrives, so a large one never holds the thread. */
 export class JsonIntake {
@@ -33,7 +36,7 @@ export class JsonIntake {
   end(): JsonBody {
     const fault = this.scanner.end();
     if (fault) throw new Refusal({ status: 400, code: 'invalid_json', message: `The request body ${fault}.` });
-    return new JsonBody(this.pieces, this.scanner.members, this.scanner.blobs);
+    return new JsonBody(this.pieces, this.scanner.members, this.scanner.longStrings);
   }
 }
 
@@ -45,12 +48,13 @@ export class JsonBody {
   constructor(
     private readonly pieces: Pieces,
     members: readonly TopMember[],
-    private readonly blobs: readonly Member[],
+    private readonly longStrings: readonly Member[],
   ) {
     this.start = pieces.byteAt(0) === BYTE_ORDER_MARK[0] ? BYTE_ORDER_MARK.length : 0;
     for (const { keyStart, keyEnd, start, end, itemEdges } of members) {
-      const key = this.stringAt(keyStart, keyEnd);
-      this.fields.push({ key, foldedKey: folded(key), keyStart, keyEnd, start, end, itemEdges });
+      const usual = USUAL_KEYS.find((key) => pieces.spells(keyStart + 1, keyEnd - 1, key));
+      const key = usual ?? this.stringAt(keyStart, keyEnd);
+      this.fields.push({ key, foldedKey: usual ?? folded(key), keyStart, keyEnd, start, end, itemEdges });
     }
   }
 
@@ -164,6 +168,12 @@ export class JsonBody {
     return pieces.slice(insertAt, pieces.length, parts);
   }
 
+  /** Long strings without an escape, such as images in base64. */
+  private get blobs(): Member[] {
+    const isPlain = (part: Buffer): boolean => !part.includes(BACKSLASH);
+    return this.longStrings.filter(({ start, end }) => this.pieces.slice(start, end).every(isPlain));
+  }
+
   private field(key: string): Field | undefined {
     let found: Field | undefined;
     for (const field of this.fields) if (field.key === key) found = field;
@@ -176,7 +186,7 @@ export class JsonBody {
   }
 }
 
-const folded = (key: string): string => (/^[a-z_]*$/.test(key) ? key : key.toUpperCase().toLowerCase());
+const folded = (key: string): string => key.toUpperCase().toLowerCase();
 
 function append(parts: Buffer[], label: string, text: Changes[string]): void {
   if (typeof text === 'string') parts.push(Buffer.from(label + text));

@@ -40,7 +40,7 @@ const space: Rule = [' \t\r\n', ITSELF];
 const digits: Rule = [DIGIT, ITSELF];
 
 export const InString = 0;
-export const Escaped = 1;
+const Escaped = 1;
 state(
   [
     ['"', EndString],
@@ -51,6 +51,8 @@ state(
 );
 state([['"\\/bfnrt', InString]]);
 STEPS[Escaped * 256 + 'u'.charCodeAt(0)] = sequence([HEX, HEX, HEX, HEX], InString);
+/** The states so far are those inside a string. */
+export const STRING_STATES = states;
 
 const Exponent = state([digits], PastNumber);
 const ExponentMark = state([

@@ -2,9 +2,7 @@
 // re-serialising would cost more than the rest of the relay together, and would round large integers.
 
 import * as grammar from './json-grammar';
-
-// Read in the hottest loop of the relay, where a constant of this module is cheaper than an import.
-const { STEPS, Fault, InString, Escaped, AfterValue } = grammar;
+import { pastText } from './json-text';
 
 /** Positions count the bytes of all pieces together. A key's include its quotes. */
 export interface Member {
@@ -23,19 +21,18 @@ export interface TopMember extends Member {
 const MAX_DEPTH = 512;
 const MAX_VALUES = 2_000_000;
 const MAX_MEMBERS = 1000;
-const BLOB_BYTES = 64 * 1024;
+const LONG_STRING_BYTES = 64 * 1024;
 
 const OPEN_ARRAY = 0x5b;
 const OPEN_OBJECT = 0x7b;
 /** In ASCII, each closing bracket is two past its opening one. */
 const TO_CLOSING = 2;
 const SPACE = 0x20;
-const BACKSLASH = 0x5c;
 
 export class JsonScanner {
   readonly members: TopMember[] = [];
-  /** Members at any depth that are long strings without an escape, such as images in base64. */
-  readonly blobs: Member[] = [];
+  /** Members at any depth that are long strings. */
+  readonly longStrings: Member[] = [];
   private fault: string | undefined;
   private state = grammar.AtStart;
   private scanned = 0;
@@ -48,7 +45,6 @@ export class JsonScanner {
   private keyStart = 0;
   private keyEnd = 0;
   private valueStart = 0;
-  private escaped = false;
 
   constructor(private readonly maxValues = MAX_VALUES) {}
 
@@ -56,12 +52,12 @@ export class JsonScanner {
     const words = new DataView(piece.buffer, piece.byteOffset, piece.length);
     const { scanned } = this;
     let { state } = this;
-    for (let at = 0; at < piece.length && state !== Fault; at++) {
-      at = state === InString ? this.skipText(piece, words, at) : skipAlike(piece, at, state);
+    for (let at = 0; at < piece.length && state !== grammar.Fault; at++) {
+      if (state === grammar.InString && !this.inKey) at = pastText(words, at, piece.length);
+      at = skipAlike(piece, at, state);
       const byte = piece[at] ?? 0;
-      if (byte === BACKSLASH) this.escaped = true;
-      state = STEPS[state * 256 + byte] ?? Fault;
-      if (state >= Fault) state = this.act(state, byte, scanned + at);
+      state = grammar.STEPS[state * 256 + byte] ?? grammar.Fault;
+      if (state >= grammar.Fault) state = this.act(state, byte, scanned + at);
     }
     this.state = state;
     this.scanned += piece.length;
@@ -71,32 +67,10 @@ export class JsonScanner {
   end(): string | undefined {
     if (this.fault) return this.fault;
     if (this.firstByte === undefined) return 'is empty; it must be a JSON object';
-    const afterSpace = STEPS[this.state * 256 + SPACE];
-    const complete = this.open.length === 0 && (afterSpace === AfterValue || afterSpace === grammar.PastNumber);
+    const afterSpace = grammar.STEPS[this.state * 256 + SPACE];
+    const complete = this.open.length === 0 && (afterSpace === grammar.AfterValue || afterSpace === grammar.PastNumber);
     if (!complete) return `is not valid JSON: unexpected end at position ${this.scanned}`;
     return this.firstByte === OPEN_OBJECT ? undefined : 'must be a JSON object';
-  }
-
-  /** Most of a request is text. This passes over it eight bytes at a time, and leaves a piece's last few to the table. */
-  private skipText(piece: Buffer, words: DataView, from: number): number {
-    const last = piece.length - 10;
-    let at = from;
-    while (at <= last) {
-      let special = specialBytes(words.getInt32(at, true));
-      if (special === 0) {
-        at += 4;
-        special = specialBytes(words.getInt32(at, true));
-      }
-      if (special === 0) {
-        at += 4;
-        continue;
-      }
-      at += (31 - Math.clz32(special & -special)) >> 3;
-      if (piece[at] !== BACKSLASH || STEPS[Escaped * 256 + (piece[at + 1] ?? 0)] !== InString) break;
-      this.escaped = true;
-      at += 2;
-    }
-    return at;
   }
 
   private act(step: number, byte: number, at: number): number {
@@ -107,7 +81,7 @@ export class JsonScanner {
       case grammar.BeginKey:
         this.inKey = true;
         this.keyStart = at;
-        return InString;
+        return grammar.InString;
       case grammar.EndString:
         return this.endString(at + 1);
       case grammar.EndWord:
@@ -127,14 +101,13 @@ export class JsonScanner {
   }
 
   private stepFrom(state: number, byte: number, at: number): number {
-    const step = STEPS[state * 256 + byte] ?? Fault;
-    return step < Fault ? step : this.act(step, byte, at);
+    const step = grammar.STEPS[state * 256 + byte] ?? grammar.Fault;
+    return step < grammar.Fault ? step : this.act(step, byte, at);
   }
 
   private beginValue(byte: number, at: number): number {
     if (++this.values > this.maxValues) return this.fail(`holds more than ${this.maxValues} values`);
     this.valueStart = at;
-    this.escaped = false;
     const depth = this.open.length;
     if (depth === 0) this.firstByte = byte;
     else if (depth === 2) {
@@ -155,8 +128,8 @@ export class JsonScanner {
       return grammar.AfterKey;
     }
     const { keyStart, keyEnd, valueStart: start } = this;
-    const isBlob = end - start >= BLOB_BYTES && !this.escaped && this.open.at(-1) === OPEN_OBJECT;
-    if (isBlob) this.blobs.push({ keyStart, keyEnd, start, end });
+    if (end - start >= LONG_STRING_BYTES && this.open.at(-1) === OPEN_OBJECT)
+      this.longStrings.push({ keyStart, keyEnd, start, end });
     return this.endValue(end);
   }
 
@@ -164,26 +137,21 @@ export class JsonScanner {
     const depth = this.open.length;
     if (depth === 2) this.member?.itemEdges?.push(end);
     else if (depth === 1 && this.member) this.member.end = end;
-    return AfterValue;
+    return grammar.AfterValue;
   }
 
   private fail(fault: string): number {
     this.fault = fault;
-    return Fault;
+    return grammar.Fault;
   }
 }
 
 /** Passes over the bytes that change nothing, such as a number's digits, but never over the piece's last. */
 function skipAlike(piece: Buffer, from: number, state: number): number {
+  const steps = grammar.STEPS;
+  const row = state * 256;
+  const last = piece.length - 1;
   let at = from;
-  while (at < piece.length - 1 && STEPS[state * 256 + (piece[at] ?? 0)] === state) at += 1;
+  while (at < last && steps[row + (piece[at] ?? 0)] === state) at += 1;
   return at;
-}
-
-/** Tests four bytes at once. The lowest bit set marks the first quote, backslash or control character. */
-function specialBytes(word: number): number {
-  // Flipping bit 1 turns a quote into 0x20 and keeps control characters below it, so one comparison finds both.
-  const quoteOrControl = ((word ^ 0x02020202) - 0x21212121) | 0;
-  const backslash = ((word ^ 0x5c5c5c5c) - 0x01010101) | 0;
-  return (quoteOrControl | backslash) & ~word & 0x80808080;
 }

@@ -4,6 +4,21 @@ export const sizeOf = (parts: readonly Buffer[]): number => parts.reduce((sum, p
 export const joined = (parts: readonly Buffer[]): Buffer =>
   parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
 
+/** Joins neighbours for as long as the result stays within `bytes`. One at a time, so the first can be sent at once. */
+export function* joinedUpTo(bytes: number, parts: readonly Buffer[]): Generator<Buffer> {
+  const run: Buffer[] = [];
+  let size = 0;
+  for (const part of parts) {
+    if (size > 0 && size + part.length > bytes) {
+      yield joined(run.splice(0));
+      size = 0;
+    }
+    run.push(part);
+    size += part.length;
+  }
+  yield joined(run);
+}
+
 /** Each piece costs a write of its own, so a run of this many is copied together if that takes few bytes. */
 const RUN = 256;
 const SMALL_RUN_BYTES = 256 * 1024;
@@ -37,6 +52,13 @@ export class Pieces {
   text(start: number, end: number): string {
     const first = this.pieces[0];
     return first && end <= first.length ? first.toString('utf8', start, end) : String(joined(this.slice(start, end)));
+  }
+
+  /** Whether the bytes there are this ASCII word. */
+  spells(start: number, end: number, word: string): boolean {
+    if (end - start !== word.length) return false;
+    for (let at = start; at < end; at++) if (this.byteAt(at) !== word.charCodeAt(at - start)) return false;
+    return true;
   }
 
   byteAt(position: number): number | undefined {

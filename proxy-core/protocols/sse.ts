@@ -28,7 +28,7 @@ export class SseSplitter {
         at += 1;
       } else if (this.atLineStart && chunk[at] === LF) {
         at += 1;
-        events.push(this.complete(chunk.subarray(eventStart, at)));
+        events.push(this.complete(at - eventStart === chunk.length ? chunk : chunk.subarray(eventStart, at)));
         eventStart = at;
       } else {
         const lineEnd = chunk.indexOf(LF, at);
