@@ -51,7 +51,7 @@ function relayRequest(
   response: ServerResponse,
 ): Promise<unknown> {
   const { headers } = request;
-  const { caller, refusal, corsOrigin } = admitCaller(addressOf(request), headers, config.snapshot);
+  const { caller, refusal, corsOrigin } = admitCaller(request, config.snapshot);
   const exchange = new Exchange({
     endpoint,
     caller,
@@ -79,7 +79,7 @@ async function serveOther(
   const preflight = isModelRoute && method === 'OPTIONS' && preflightHeaders(headers, access);
   if (preflight) return void response.writeHead(204, preflight).end();
 
-  const place = placeOf(addressOf(request), headers, access);
+  const place = placeOf(request, access);
   if (place.refusal) throw new Refusal(place.refusal);
   if (!isModelRoute) return services.admin(request, response, place.local);
   // On this status Codex falls back to HTTP at once.
@@ -96,7 +96,7 @@ async function listModels(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const { caller, refusal, corsOrigin } = admitCaller(addressOf(request), request.headers, config.snapshot);
+  const { caller, refusal, corsOrigin } = admitCaller(request, config.snapshot);
   const cors = corsHeaders(corsOrigin);
   if (refusal) return refuse(request, response, refusal, cors);
   await fleet.settled();
@@ -116,8 +116,6 @@ async function listModels(
     cors,
   );
 }
-
-const addressOf = (request: IncomingMessage): string => request.socket.remoteAddress ?? '';
 
 function refuse(
   request: IncomingMessage,

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { Agent } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ASK, CHAT, oneBackend } from '../testing/one-backend';
 import { rawRequest } from '../testing/raw-http';
 
@@ -125,4 +126,31 @@ test.each([
     { headers: { 'user-agent': userAgent } },
   );
   expect((await lastRow()).client_kind).toBe(kind);
+});
+
+test('each request on one connection is judged by its own headers, and by the settings of that moment', async () => {
+  const { proxy, newUser, lastRow } = await gated();
+  const { id, key, bearer } = await newUser();
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  onTestFinished(() => agent.destroy());
+  const sockets = new Set();
+  agent.on('free', (socket) => sockets.add(socket));
+  const chat = async (headers) =>
+    (await rawRequest(proxy.url + CHAT, { method: 'POST', headers, agent }, JSON.stringify(ASK))).status;
+
+  const proxied = ['x-forwarded-for', 'x-real-ip', 'forwarded', 'x-forwarded-host', 'x-forwarded-proto', 'via'];
+  const refused = [
+    ...proxied.map((name) => [{ [name]: '' }, 401]),
+    [{ host: 'rebound.example' }, 403],
+    [FOREIGN, 403],
+    [{ authorization: `Bearer ${key}x` }, 401],
+    [{ 'x-api-key': `${key}x` }, 401],
+  ];
+  for (const [headers, status] of refused) expect([await chat({}), await chat(headers)]).toEqual([200, status]);
+
+  expect([await chat(bearer), await chat(bearer)]).toEqual([200, 200]);
+  expect((await lastRow()).user).toBe('laptop');
+  await proxy.api('PATCH', `/v1/config/users/${id}`, { enabled: false });
+  expect(await chat(bearer)).toBe(401);
+  expect(sockets.size).toBe(1);
 });

@@ -1,5 +1,5 @@
-import type { IncomingHttpHeaders } from 'node:http';
-import { isIP } from 'node:net';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { isIP, type Socket } from 'node:net';
 import { hostname } from 'node:os';
 import { sha256 } from '../base/sha256';
 import type { AccessPolicy, ConfigSnapshot, User } from '../contract/config';
@@ -32,13 +32,35 @@ export interface Admission {
   corsOrigin: string | undefined;
 }
 
-const PROXY_HEADERS = ['x-forwarded-for', 'x-real-ip', 'forwarded', 'x-forwarded-host', 'x-forwarded-proto', 'via'];
+/** All that the gate reads of a request's headers. */
+type Claims = ReturnType<typeof claimsOf>;
+
 const LOOPBACK_ADDRESS = /^(127\.|::1$|::ffff:127\.)/;
 const HOST_AND_PORT = /^(?:\[([^\]]+)\]|([^:]+?)\.?)(?::\d+)?$/;
 const MACHINE_NAME = hostname().toLowerCase();
 const OWN_NAMES = ['localhost', 'host.docker.internal', MACHINE_NAME, `${MACHINE_NAME}.local`];
 /** Anything shorter was never one of our keys, and is a client's placeholder. */
 const OUR_KEY = /^tdm-.{12}/;
+
+const claimsOf = (headers: IncomingHttpHeaders) => ({
+  host: headers.host,
+  origin: headers.origin,
+  authorization: headers.authorization,
+  apiKey: headers['x-api-key'],
+  proxied:
+    (headers['x-forwarded-for'] ??
+      headers['x-real-ip'] ??
+      headers.forwarded ??
+      headers['x-forwarded-host'] ??
+      headers['x-forwarded-proto'] ??
+      headers.via) !== undefined,
+});
+
+function sameClaims(one: Claims, other: Claims): boolean {
+  let name: keyof Claims;
+  for (name in one) if (one[name] !== other[name]) return false;
+  return true;
+}
 
 function isKnownHost(host: string, access: AccessPolicy): boolean {
   const match = HOST_AND_PORT.exec(host);
@@ -49,26 +71,40 @@ function isKnownHost(host: string, access: AccessPolicy): boolean {
 const isForeign = (origin: string | undefined, host: string): origin is string =>
   origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`;
 
-export function placeOf(address: string, headers: IncomingHttpHeaders, access: AccessPolicy): Place {
-  const host = headers.host?.toLowerCase() ?? '';
-  const local =
-    access.trust_loopback && LOOPBACK_ADDRESS.test(address) && PROXY_HEADERS.every((name) => !(name in headers));
+export const placeOf = ({ socket, headers }: IncomingMessage, access: AccessPolicy): Place =>
+  judgePlace(socket, claimsOf(headers), access);
+
+function judgePlace({ remoteAddress = '' }: Socket, claims: Claims, access: AccessPolicy): Place {
+  const host = claims.host?.toLowerCase() ?? '';
+  const local = access.trust_loopback && LOOPBACK_ADDRESS.test(remoteAddress) && !claims.proxied;
   if (!isKnownHost(host, access)) {
     const message = `"${host}" is not a known name of this machine. Add it to TANDEM_ALLOWED_HOSTS.`;
     return { local, refusal: { status: 403, code: 'unknown_host', message } };
   }
-  if (isForeign(headers.origin, host)) {
-    const message = `Pages from ${headers.origin} may reach only the model routes, with a user key or through TANDEM_ALLOWED_ORIGINS.`;
+  if (isForeign(claims.origin, host)) {
+    const message = `Pages from ${claims.origin} may reach only the model routes, with a user key or through TANDEM_ALLOWED_ORIGINS.`;
     return { local, refusal: { status: 403, code: 'foreign_origin', message } };
   }
   return { local, refusal: undefined };
 }
 
+/** A connection nearly always repeats its last claims, and hashing the key again is most of the gate's cost. */
+const lastJudged = new WeakMap<Socket, { claims: Claims; config: ConfigSnapshot; admission: Admission }>();
+
 /** Decides who may use the model routes. */
-export function admitCaller(address: string, headers: IncomingHttpHeaders, config: ConfigSnapshot): Admission {
-  const place = placeOf(address, headers, config.access);
-  const { origin } = headers;
-  const { key, hash, user } = credentialOf(headers, config.users);
+export function admitCaller({ socket, headers }: IncomingMessage, config: ConfigSnapshot): Admission {
+  const claims = claimsOf(headers);
+  const last = lastJudged.get(socket);
+  if (last?.config === config && sameClaims(last.claims, claims)) return last.admission;
+  const admission = judgeCaller(socket, claims, config);
+  lastJudged.set(socket, { claims, config, admission });
+  return admission;
+}
+
+function judgeCaller(socket: Socket, claims: Claims, config: ConfigSnapshot): Admission {
+  const place = judgePlace(socket, claims, config.access);
+  const { origin } = claims;
+  const { key, hash, user } = credentialOf(claims, config.users);
   if (user?.enabled) return { caller: callerOf(user), refusal: undefined, corsOrigin: origin };
 
   const originAllowed = origin !== undefined && config.access.allowed_origins.includes(origin);
@@ -97,9 +133,8 @@ interface Credential {
 }
 
 /** Anthropic's clients may send both headers, one of them holding a placeholder. */
-function credentialOf(headers: IncomingHttpHeaders, users: readonly User[]): Credential {
-  const bearer = lookUp(headers.authorization?.replace(/^bearer\s+/i, '') ?? '', users);
-  const apiKey = headers['x-api-key'];
+function credentialOf({ authorization, apiKey }: Claims, users: readonly User[]): Credential {
+  const bearer = lookUp(authorization?.replace(/^bearer\s+/i, '') ?? '', users);
   if (bearer.user || typeof apiKey !== 'string') return bearer;
   const other = lookUp(apiKey, users);
   return other.user || !bearer.key || OUR_KEY.test(other.key) ? other : bearer;

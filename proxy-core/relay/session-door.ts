@@ -33,13 +33,12 @@ export async function sessionDoor(
   response: ServerResponse,
 ): Promise<void> {
   const { headers, method } = request;
-  const address = request.socket.remoteAddress ?? '';
   const [, token, route = ''] = TOKEN_AND_ROUTE.exec(path) ?? [];
   const holder = token ? conductor.addresses.find(token) : undefined;
   const vouched = holder && callerBehind(holder, config.snapshot);
   const { caller, refusal, corsOrigin }: Admission = vouched
     ? { caller: vouched, refusal: undefined, corsOrigin: headers.origin }
-    : admitCaller(address, headers, config.snapshot);
+    : admitCaller(request, config.snapshot);
   const reply = (status: number, more: OutgoingHttpHeaders, body: string): void => {
     const always = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
     replyWhole(response, status, { ...corsHeaders(corsOrigin), ...always, ...more }, body);
@@ -60,7 +59,7 @@ export async function sessionDoor(
     }
     if (method !== allow)
       throw new Refusal({ status: 405, code: 'method_not_allowed', message: `${route} takes ${allow}.` });
-    const id = (vouched && token) || caller.user?.id || address;
+    const id = (vouched && token) || caller.user?.id || (request.socket.remoteAddress ?? '');
     const visitor = { holder, id, user: caller.name, clientKind: clientKindOf(headers), ask: relay.askAs(caller) };
     const answer = await answerTo(conductor.desk, visitor, route, request, response);
     if (typeof answer === 'string') reply(200, { 'content-type': 'text/markdown; charset=utf-8' }, answer);
