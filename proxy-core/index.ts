@@ -1,6 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { adminApp, serveOverHttp } from './admin/app';
 import type { Services } from './admin/services';
+import { tuneV8 } from './base/tune-v8';
 import { claimDataDir } from './config/owner';
 import { readStartup } from './config/startup';
 import type { CoreStatus } from './contract/live';
@@ -37,7 +37,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   };
   try {
     const { services, listener, fetch } = await open(options, (step) => steps.push(step));
-    keepRequestsYoung();
+    tuneV8();
     const close = async (drainMs = DRAIN_MS): Promise<void> => {
       listener.stopListening();
       await services.running.drain(drainMs);
@@ -48,14 +48,6 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     await closeAll();
     throw error;
   }
-}
-
-/**
- * After one burst, V8 takes request objects for long-lived and allocates them in its old space for good, where each
- * keeps its buffers until a full collection. Set after the start, since a changed flag voids Node's own code cache.
- */
-function keepRequestsYoung(): void {
-  setFlagsFromString('--no-allocation-site-pretenuring');
 }
 
 async function open(options: CoreOptions, onClose: OnClose) {
