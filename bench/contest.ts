@@ -33,6 +33,7 @@ const FRAMES = 100;
 const FRAME_GAP_MS = 20;
 /** One turn's figure moves by a third, with how the system happens to schedule the three processes. */
 const CPU_TURNS = 11;
+const PAIRED_TURNS = 5;
 
 /** Contenders take short turns, so that a change in the machine's load falls on all alike. */
 async function inTurns<Result>(
@@ -65,6 +66,13 @@ async function cpuPerFrame(contender: Contender): Promise<number> {
   return (cpuMicros(contender.served) - before) / (STREAMS * FRAMES);
 }
 
+/** Both at once, so that they share whatever the machine does meanwhile. */
+async function cpuRatio(contender: Contender, yardstick: Contender): Promise<number> {
+  if (contender === yardstick) return 1;
+  const [own, other] = await Promise.all([cpuPerFrame(contender), cpuPerFrame(yardstick)]);
+  return own / other;
+}
+
 /** The headline figures of each proxy, and their ratios to the first one's. */
 export async function holdContest(direct: Contender, proxies: readonly Contender[]): Promise<void> {
   const all = [direct, ...proxies];
@@ -95,6 +103,8 @@ export async function holdContest(direct: Contender, proxies: readonly Contender
     }
   }
   figures.set('CPU µs a frame', (await inTurns(proxies, CPU_TURNS, cpuPerFrame)).map(median));
+  const paired = await inTurns(proxies, PAIRED_TURNS, (proxy) => cpuRatio(proxy, proxies[0] ?? proxy));
+  figures.set('CPU a frame, side by side with the first', paired.map(median));
   figures.set(
     'peak MB, main process',
     proxies.map(({ served }) => peakMegabytes(served)),

@@ -4,7 +4,8 @@ import { type Dispatcher, Pool, ProxyAgent } from 'undici';
 import { Clock } from '../base/clock';
 import type { TimeoutSeconds } from '../contract/kind';
 import type { NetworkSettings } from '../contract/start';
-import { joined, sizeOf } from '../protocols/pieces';
+import { joined, joinedUpTo, sizeOf } from '../protocols/pieces';
+import { PROMPT_READS } from './prompt-reads';
 import { proxyFor } from './proxy-choice';
 import { UpstreamCall, type UpstreamListener } from './upstream-call';
 
@@ -34,9 +35,10 @@ const JOIN_UP_TO_BYTES = 64 * 1024;
 
 function payloadOf({ headers, body }: UpstreamRequest): Pick<Dispatcher.DispatchOptions, 'headers' | 'body'> {
   const size = body ? sizeOf(body) : 0;
-  if (size <= JOIN_UP_TO_BYTES) return { headers, body: body && joined(body) };
+  if (!body || size <= JOIN_UP_TO_BYTES) return { headers, body: body && joined(body) };
+  const writes = joinedUpTo(JOIN_UP_TO_BYTES, body);
   // undici documents any iterable as a body, though its types name only streams.
-  return { headers: Object.assign({ 'content-length': String(size) }, headers), body: body as unknown as Readable };
+  return { headers: Object.assign({ 'content-length': String(size) }, headers), body: writes as unknown as Readable };
 }
 
 /** Connections to backends. Redirects are never followed, so a key goes only to the origin that it was saved for. */
@@ -79,7 +81,8 @@ export class Upstream {
       secureContext: this.trusted,
       rejectUnauthorized: true,
     };
-    const keepAliveTimeout = url.protocol === 'https:' ? TLS_IDLE_MS : undefined;
+    const isTls = url.protocol === 'https:';
+    const keepAliveTimeout = isTls ? TLS_IDLE_MS : undefined;
     const dispatcher = proxy
       ? new ProxyAgent({
           uri: proxy.href,
@@ -88,7 +91,7 @@ export class Upstream {
           proxyTunnel: false,
           keepAliveTimeout,
         })
-      : new Pool(origin, { connect, keepAliveTimeout });
+      : new Pool(origin, { connect: isTls ? connect : { ...connect, onread: PROMPT_READS }, keepAliveTimeout });
     const way = { dispatcher, proxy };
     this.ways.set(origin, way);
     return way;

@@ -1,4 +1,5 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 
 /** The way back to a client: either `whole`, or `open`, any number of writes, and `end`. */
 export interface Reply {
@@ -26,47 +27,70 @@ export function replyWhole(
   response.end(body);
 }
 
+/** Writes this close together are likely to come from one read, and are sent together. */
+const BURST_MS = 1;
+
+/**
+ * A stream's frames go straight to the socket. Through the response, each would be four writes and wait for the next
+ * tick, which is about a sixth of a frame's CPU.
+ */
 export class HttpReply implements Reply {
+  started = false;
+  /** Set while a stream is open. */
+  private socket: Socket | null = null;
+  private chunked = true;
+  private wroteAt = 0;
+
   constructor(private readonly response: ServerResponse) {}
 
-  get started(): boolean {
-    return this.response.headersSent;
-  }
-
   get needsDrain(): boolean {
-    return this.response.writableNeedDrain;
+    return this.socket?.writableNeedDrain ?? false;
   }
 
   whole(status: number, headers: OutgoingHttpHeaders, body: Buffer | string): void {
+    this.started = true;
     replyWhole(this.response, status, headers, body);
   }
 
   open(headers: OutgoingHttpHeaders): void {
-    this.response.writeHead(200, headers);
+    const { response } = this;
+    this.started = true;
+    response.writeHead(200, headers);
+    this.socket = response.socket;
+    this.chunked = response.chunkedEncoding;
   }
 
   write(data: Buffer | string, isLast: boolean): void {
-    const { response } = this;
-    if (isLast) {
-      // The upstream's end nearly always comes in the same read as its last frame, and then both take one write.
-      // Not the response's own cork: under it, Node 24 sends what `end` is given after the chunk that ends the body.
-      response.socket?.cork();
-      setImmediate(() => response.writableEnded || response.socket?.uncork());
+    const { socket, wroteAt } = this;
+    if (!socket?.writable) return;
+    this.wroteAt = performance.now();
+    // The upstream's end nearly always comes in the same read as its last frame, and then both take one write.
+    if (isLast || this.wroteAt - wroteAt < BURST_MS) this.gather(socket);
+    const isFirst = wroteAt === 0;
+    if (isFirst) {
+      socket.cork();
+      this.response.flushHeaders();
     }
-    if (!response.chunkedEncoding || data.length === 0) return void response.write(data);
-    // Node queues four writes for each chunk. Framed here it is one, which saves about a tenth of a frame's CPU.
-    response.chunkedEncoding = false;
-    if (typeof data === 'string') response.write(chunk(data, Buffer.byteLength(data)));
-    else response.write(chunk(data.toString('latin1'), data.length), 'latin1');
-    response.chunkedEncoding = true;
+    if (!this.chunked || data.length === 0) socket.write(data);
+    else if (typeof data === 'string') socket.write(chunk(data, Buffer.byteLength(data)));
+    else socket.write(chunk(data.toString('latin1'), data.length), 'latin1');
+    if (isFirst) socket.uncork();
   }
 
   end(data: string): void {
+    this.socket = null;
     this.response.end(data);
   }
 
   onDrain(listener: () => void): void {
-    this.response.once('drain', listener);
+    this.socket?.once('drain', listener);
+  }
+
+  /** Ending the response lifts the cork too. */
+  private gather(socket: Socket): void {
+    if (socket.writableCorked) return;
+    socket.cork();
+    setImmediate(() => this.socket?.uncork());
   }
 }
 
