@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { app } from 'electron';
-import { readStartup } from '../proxy-core/config/startup';
+import { findDataDir } from '../proxy-core/config/paths';
 import { installAppMenu } from './app-menu';
 import { registerAppScheme, serveAppScheme } from './app-protocol';
 import { attachToOwner } from './attached-core';
@@ -19,7 +19,7 @@ const SCREENS_DIR = join(__dirname, '../renderer');
 
 async function run(): Promise<void> {
   const { keychain, ...flags } = readStartFlags(process.argv);
-  const { dataDir } = readStartup(flags, process.env);
+  const dataDir = findDataDir(flags, process.env);
   // Electron keeps its single-instance lock here, which makes it one app per data folder.
   app.setPath('userData', join(dataDir, 'dash-window'));
   if (!app.requestSingleInstanceLock()) {
@@ -37,14 +37,15 @@ async function run(): Promise<void> {
   serveAppScheme(SCREENS_DIR, link.api);
   serveBridge(dataDir, flags.demo ? DEMO_LOGIN_ITEM : loginItem(flagsAtLogin(dataDir, flags)));
   installAppMenu();
+  // Before the tray, so that the page's process starts meanwhile.
+  if (startedAtLogin()) app.dock?.hide();
+  else showWindow();
   new AppTray(link);
   giveNotices(link);
   drainBeforeQuit(link);
 
   app.on('second-instance', () => showWindow());
   app.on('activate', () => showWindow());
-  if (startedAtLogin()) app.dock?.hide();
-  else showWindow();
   await link.run();
 }
 

@@ -2,7 +2,8 @@ import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { BackendView } from '../proxy-core/contract/config-api';
 import type { BackendHealth } from '../proxy-core/contract/fleet';
 import { nameOf, plural } from '../proxy-core/contract/format';
-import { MODES, type Mode } from '../proxy-core/contract/switches';
+import { MODES } from '../proxy-core/contract/modes';
+import type { Mode } from '../proxy-core/contract/switches';
 import { addressLine, type TrayState, todayLine } from './tray-summary';
 
 export interface TrayActions {

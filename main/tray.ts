@@ -1,10 +1,10 @@
 import { app, clipboard, dialog, Menu, powerMonitor, Tray } from 'electron';
 import { messageOf } from '../proxy-core/base/error-message';
 import { accepted } from '../proxy-core/contract/api-error';
-import { CLOUD_NOTICE } from '../proxy-core/contract/conductor';
 import type { BackendFields } from '../proxy-core/contract/config';
 import type { BackendView } from '../proxy-core/contract/config-api';
 import { nameOf } from '../proxy-core/contract/format';
+import { CLOUD_NOTICE } from '../proxy-core/contract/modes';
 import type { Mode } from '../proxy-core/contract/switches';
 import type { CoreLink } from './core-link';
 import { trayIcon } from './icons';

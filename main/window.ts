@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, Menu, nativeTheme } from 'electron';
 import { APP_URL } from './app-protocol';
-import { appIcon } from './icons';
+import { windowIcon } from './icons';
 import { guardUnsaved } from './unsaved';
 
 /** Brings the one window to the front, on `screen` if one is named. A closed window is freed, so it may be made anew. */
@@ -19,7 +19,7 @@ export function showWindow(screen?: string): void {
 function createWindow(): BrowserWindow {
   const window = new BrowserWindow({
     title: app.name,
-    icon: appIcon(),
+    icon: windowIcon(),
     width: 1240,
     height: 820,
     minWidth: 900,

@@ -1,6 +1,5 @@
 import { adminApp, serveOverHttp } from './admin/app';
 import type { Services } from './admin/services';
-import { tuneV8 } from './base/tune-v8';
 import { claimDataDir } from './config/owner';
 import { readStartup } from './config/startup';
 import type { CoreStatus } from './contract/live';
@@ -37,7 +36,6 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   };
   try {
     const { services, listener, fetch } = await open(options, (step) => steps.push(step));
-    tuneV8();
     const close = async (drainMs = DRAIN_MS): Promise<void> => {
       listener.stopListening();
       await services.running.drain(drainMs);

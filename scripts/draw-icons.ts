@@ -21,8 +21,11 @@ function template(shapes: string): string {
 }
 const rings = (colour: string, secondFill?: string) => ring(21, 8.5, colour, secondFill) + ring(11, 8.5, colour);
 
+const APP = `<g transform="translate(2 2) scale(.875)">${tile(TEAL, GOLD)}</g>`;
+
 const DRAWINGS: Record<string, { pixels: number; svg: string }> = {
-  app: { pixels: 512, svg: `<g transform="translate(2 2) scale(.875)">${tile(TEAL, GOLD)}</g>` },
+  app: { pixels: 512, svg: APP },
+  window: { pixels: 128, svg: APP },
   idle: { pixels: 64, svg: tile(TEAL, GOLD) },
   busy: { pixels: 64, svg: tile(TEAL, GOLD, GOLD) },
   paused: { pixels: 64, svg: tile('#6b726e', '#c6c3b8') },

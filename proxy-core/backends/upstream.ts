@@ -1,12 +1,14 @@
 import type { Readable } from 'node:stream';
 import { createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
-import { type Dispatcher, Pool, ProxyAgent } from 'undici';
+import type { buildConnector as Connector, Dispatcher } from 'undici';
 import { Clock } from '../base/clock';
+import { withPatientWasm } from '../base/tune-v8';
 import type { TimeoutSeconds } from '../contract/kind';
 import type { NetworkSettings } from '../contract/start';
 import { joined, joinedUpTo, sizeOf } from '../protocols/pieces';
 import { PROMPT_READS } from './prompt-reads';
 import { proxyFor } from './proxy-choice';
+import { buildConnector, Pool, ProxyAgent } from './undici';
 import { UpstreamCall, type UpstreamListener } from './upstream-call';
 
 export interface UpstreamRequest {
@@ -39,6 +41,13 @@ function payloadOf({ headers, body }: UpstreamRequest): Pick<Dispatcher.Dispatch
   const writes = joinedUpTo(JOIN_UP_TO_BYTES, body);
   // undici documents any iterable as a body, though its types name only streams.
   return { headers: Object.assign({ 'content-length': String(size) }, headers), body: writes as unknown as Readable };
+}
+
+/** undici makes its parser as the first connection opens. */
+function connectorOf(options: Connector.BuildOptions): Connector.connector {
+  const connect = buildConnector(options);
+  return (address, opened) =>
+    connect(address, (...result) => (result[0] ? opened(...result) : withPatientWasm(() => opened(...result))));
 }
 
 /** Connections to backends. Redirects are never followed, so a key goes only to the origin that it was saved for. */
@@ -91,7 +100,10 @@ export class Upstream {
           proxyTunnel: false,
           keepAliveTimeout,
         })
-      : new Pool(origin, { connect: isTls ? connect : { ...connect, onread: PROMPT_READS }, keepAliveTimeout });
+      : new Pool(origin, {
+          connect: connectorOf(isTls ? connect : { ...connect, onread: PROMPT_READS }),
+          keepAliveTimeout,
+        });
     const way = { dispatcher, proxy };
     this.ways.set(origin, way);
     return way;

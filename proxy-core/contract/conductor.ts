@@ -175,9 +175,3 @@ export interface CompareView {
 }
 
 export const compareQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(30).default(7) });
-
-/** Shown before the conductor is switched on for a backend that charges. */
-export const CLOUD_NOTICE =
-  'This backend charges for every request, and the conductor sends requests of its own. In shadow too, it may ask up ' +
-  'to three short questions about each new message. When it is on, it also sets the thinking effort, and a rescue ' +
-  'resends the whole conversation.';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { MODES } from './modes';
 import { priceSchema } from './price';
-import { featureSwitchesSchema, MODES, modeSchema } from './switches';
+import { featureSwitchesSchema, modeSchema } from './switches';
 
 export const backendIdSchema = z
   .string()

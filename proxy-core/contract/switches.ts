@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { MODES } from './modes';
 
-/** Ordered from least to most active. */
-export const MODES = ['off', 'shadow', 'on'] as const;
 export const modeSchema = z.enum(MODES);
 export type Mode = z.infer<typeof modeSchema>;
 

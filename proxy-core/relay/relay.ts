@@ -1,4 +1,5 @@
 import type { Clock } from '../base/clock';
+import { tuneV8 } from '../base/tune-v8';
 import type { Ask } from '../conductor/port';
 import type { LedgerRow, LedgerSink } from '../contract/ledger';
 import { type Failure, toFailure } from '../protocols/failure';
@@ -49,6 +50,7 @@ export class Relay {
     observer.ended(exchange, row);
     ledger.record(row);
     this.services.reports.expect(exchange, row);
+    tuneV8();
     return row;
   }
 

@@ -1,4 +1,11 @@
-import { keepPreviousData, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
+import {
+  keepPreviousData,
+  QueryClient,
+  queryOptions,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+} from '@tanstack/react-query';
 import type { ConfigView } from '../../proxy-core/contract/config-api';
 import type { Page } from '../../proxy-core/contract/ledger';
 import type { CoreStatus, Topic } from '../../proxy-core/contract/live';
@@ -29,14 +36,12 @@ export async function refresh(topics: Topics): Promise<void> {
   await read();
 }
 
+const readOf = <T>(topics: Topics, path: string) =>
+  queryOptions({ queryKey: [topics, path].flat(), queryFn: ({ signal }) => api.get<T>(path, signal) });
+
 /** A GET that stays current. When the path changes, the last answer stays on screen until the next has come. */
 export function useApi<T>(topics: Topics, path: string, options: { enabled?: boolean; refetchInterval?: number } = {}) {
-  return useQuery({
-    queryKey: [topics, path].flat(),
-    queryFn: ({ signal }) => api.get<T>(path, signal),
-    placeholderData: keepPreviousData,
-    ...options,
-  });
+  return useQuery({ ...readOf<T>(topics, path), placeholderData: keepPreviousData, ...options });
 }
 
 /** A cursor-paged GET, whose `data` is the rows of all pages so far. */
@@ -71,6 +76,7 @@ export function useAction<Input = void, Result = unknown>(topics: Topics, run: (
 const CONFIG_PATH = '/v1/config';
 
 export const useConfig = () => useApi<ConfigView>('config', CONFIG_PATH);
+export const preloadConfig = () => void queryClient.prefetchQuery(readOf('config', CONFIG_PATH));
 /** The configuration as last read, for code that runs later than the render that made it. */
 export const latestConfig = () => queryClient.getQueryData<ConfigView>(['config', CONFIG_PATH]);
 export const useStatus = () => useApi<CoreStatus>(['status', 'running'], '/v1/status');

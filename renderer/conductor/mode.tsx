@@ -1,8 +1,8 @@
-import { CLOUD_NOTICE } from '../../proxy-core/contract/conductor';
 import type { BackendView } from '../../proxy-core/contract/config-api';
 import { nameOf } from '../../proxy-core/contract/format';
 import type { KindInfo } from '../../proxy-core/contract/kind';
-import { MODES, type Mode } from '../../proxy-core/contract/switches';
+import { CLOUD_NOTICE, MODES } from '../../proxy-core/contract/modes';
+import type { Mode } from '../../proxy-core/contract/switches';
 import { useBackendField } from '../backends/use-backend-field';
 import { Badge } from '../ui/badge';
 import { confirm } from '../ui/confirm';

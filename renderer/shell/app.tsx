@@ -10,7 +10,7 @@ import { Empty, Loaded } from '../ui/states';
 import { ToastHost } from '../ui/toast';
 import { Banners } from './banners';
 import { CrashBoundary } from './crash-boundary';
-import { SCREENS } from './screens';
+import { HOME, SCREENS } from './screens';
 import { Sidebar } from './sidebar';
 import { SignIn } from './sign-in';
 
@@ -53,9 +53,7 @@ function Routes() {
         </Route>
       ))}
       <Route path="/">
-        <Loaded query={config}>
-          {({ setup_needed }) => <Redirect replace to={setup_needed ? '/setup' : '/usage'} />}
-        </Loaded>
+        <Loaded query={config}>{({ setup_needed }) => <Redirect replace to={setup_needed ? '/setup' : HOME} />}</Loaded>
       </Route>
       <Route>
         <Page title="Not found">

@@ -23,3 +23,10 @@ export const SCREENS = Object.entries(modules)
     return entry ? [{ ...entry, path: `/${folder}`, Screen: onDemand(load) }] : [];
   })
   .sort((a, b) => a.order - b.order);
+
+export const HOME = '/usage';
+
+export function preloadFirstScreen(): void {
+  const wanted = /^#(\/\w+)/.exec(location.hash)?.[1] ?? HOME;
+  SCREENS.find(({ path }) => path === wanted)?.Screen.preload();
+}
