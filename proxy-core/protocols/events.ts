@@ -31,6 +31,8 @@ export interface AnswerDecoder {
 export interface Frame {
   /** Exactly as sent, with the blank line that ends an event. */
   bytes: Buffer;
+  /** The rest of an answer of embeddings. Copying tens of megabytes together would stall other streams. */
+  moreBytes?: Buffer[];
   /** Undefined for comments, `[DONE]` and anything else that is not a JSON object. */
   payload: JsonObject | undefined;
   /** Whether this is `[DONE]`. */

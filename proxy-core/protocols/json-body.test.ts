@@ -66,6 +66,15 @@ test('reads and splices as parsing and assigning would, wherever the pieces were
   fc.assert(agrees, { seed: 1, numRuns: 300 });
 });
 
+test('finds a text wherever the pieces were cut', () => {
+  const bytes = Buffer.from('{"k":"a › b"}');
+  const finds = fc.property(cuts, (places) => {
+    const body = JsonBody.parse(cut(bytes, places));
+    expect(['› ', '{"', '"}', '›b'].map((text) => body.includes(text))).toEqual([true, true, true, false]);
+  });
+  fc.assert(finds, { seed: 1, numRuns: 200 });
+});
+
 test('accepts exactly what JSON.parse accepts', () => {
   const anyByte = fc.oneof(fc.constantFrom(...Buffer.from('"\\{}[],:0-.eu \n\t')), fc.integer({ min: 0, max: 255 }));
   const damage = fc.array(fc.tuple(fc.nat(), fc.option(anyByte), fc.boolean()), { maxLength: 2 });

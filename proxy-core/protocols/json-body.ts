@@ -1,4 +1,5 @@
 import { Refusal } from './failure';
+import type { JsonObject } from './json';
 import { JsonScanner, type Member, type TopMember } from './json-scan';
 import { joined, Pieces } from './pieces';
 
@@ -90,6 +91,11 @@ export class JsonBody {
     return this.field(key) !== undefined;
   }
 
+  /** Searches the JSON text, without the cost of decoding it. */
+  includes(text: string): boolean {
+    return this.pieces.includes(text);
+  }
+
   opening(bytes: number): string {
     return this.pieces.text(this.start, Math.min(bytes, this.pieces.length));
   }
@@ -107,6 +113,12 @@ export class JsonBody {
     const first = this.pieces.byteAt(start);
     if (first === QUOTE) return this.stringAt(start, end);
     return first === T_OF_TRUE || JSON.parse(this.pieces.text(start, end));
+  }
+
+  /** As an object, less the members that are too large to build for a look at the rest. */
+  parsedWithout(...large: string[]): JsonObject {
+    const keys = [...new Set(this.keys)].filter((key) => !large.includes(key));
+    return Object.fromEntries(keys.map((key) => [key, this.value(key)]));
   }
 
   /** The JSON text of each item, in parts. None when the member is not an array. */

@@ -54,6 +54,16 @@ export class Pieces {
     return first && end <= first.length ? first.toString('utf8', start, end) : String(joined(this.slice(start, end)));
   }
 
+  includes(text: string): boolean {
+    const sought = Buffer.from(text);
+    const aroundEdge = (edge: number): Buffer =>
+      joined(this.slice(Math.max(0, edge - sought.length), edge + sought.length));
+    return (
+      this.pieces.some((piece) => piece.includes(sought)) ||
+      this.starts.some((edge) => aroundEdge(edge).includes(sought))
+    );
+  }
+
   /** Whether the bytes there are this ASCII word. */
   spells(start: number, end: number, word: string): boolean {
     if (end - start !== word.length) return false;

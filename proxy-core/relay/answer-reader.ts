@@ -64,7 +64,7 @@ export class AnswerReader {
 
   /** The whole of an answer that was not streamed, or what followed a stream's last blank line. */
   end(): Frame | undefined {
-    if (!this.streamed) return this.wholeFrame(Buffer.concat(this.chunks.splice(0)));
+    if (!this.streamed) return this.wholeFrame(this.chunks.splice(0));
     return this.splitter.pendingBytes > 0 ? this.eventFrame(this.splitter.rest()) : undefined;
   }
 
@@ -76,14 +76,21 @@ export class AnswerReader {
     return this.key && !done && (!payload || frame.events.some(isError)) ? this.hideKey(frame) : frame;
   }
 
-  private wholeFrame(bytes: Buffer): Frame {
+  private wholeFrame(chunks: Buffer[]): Frame {
     const { status, headers } = this;
     if (status >= 300 && status < 400) {
       const location = withoutKey(String(headers.location), this.key);
       const message = `The backend redirects to ${location}. Redirects are not followed; correct its URL.`;
       throw refuse('upstream_redirect', message);
     }
-    const payload = this.embeddings ? withoutVectors(this.embeddings) : parseObject(bytes.toString());
+    const summary = this.embeddings && withoutVectors(this.embeddings);
+    const events = summary && this.decoder.whole(summary);
+    if (events && !events.some(isError)) {
+      const [bytes = Buffer.alloc(0), ...moreBytes] = chunks;
+      return { bytes, moreBytes, payload: summary, done: false, events };
+    }
+    const bytes = Buffer.concat(chunks);
+    const payload = this.embeddings ? summary : parseObject(bytes.toString());
     if (status >= 400) {
       const text = bytes.toString();
       const excerpt =
@@ -114,10 +121,7 @@ export class AnswerReader {
 
 function withoutVectors(intake: JsonIntake): JsonObject | undefined {
   try {
-    const answer = intake.end();
-    const keys = new Set(answer.keys);
-    keys.delete('data');
-    return Object.fromEntries([...keys].map((key) => [key, answer.value(key)]));
+    return intake.end().parsedWithout('data');
   } catch {
     return undefined;
   }

@@ -14,6 +14,15 @@ test('a full batch of embeddings passes and is counted', async () => {
   expect(await lastRow()).toMatchObject({ prompt_tokens: 7 });
 });
 
+test('an error in the place of embeddings is told, without the key', async () => {
+  const { engine, proxy } = await oneBackend({ key: 'sk-backend-secret' });
+  engine.next({ json: { padding: ' '.repeat(200_000), error: { message: 'Bad key sk-backend-secret', code: 400 } } });
+  const response = await proxy.post('/v1/embeddings', ASK);
+  const { error } = await response.json();
+  expect(response.status).toBe(400);
+  expect(error.message).toMatch(/^Bad key (?!sk-backend-secret)/);
+});
+
 test("embeddings that are not JSON are the backend's fault", async () => {
   const { engine, proxy } = await oneBackend();
   engine.next({ headers: { 'content-type': 'text/html' }, steps: ['<h1>Welcome</h1>'] });

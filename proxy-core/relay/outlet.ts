@@ -6,6 +6,7 @@ import type { Frame } from '../protocols/events';
 import type { Failure } from '../protocols/failure';
 import type { Attempt } from './attempt';
 import type { Exchange } from './exchange';
+import type { WholeBody } from './reply';
 
 /** Turns one try's frames into what the client reads. Each method returns what to send, which may be empty. */
 export interface Wording {
@@ -14,7 +15,7 @@ export interface Wording {
   frames(frames: readonly Frame[]): Buffer | string;
   heartbeat(): string;
   end(failure: Failure | undefined): string;
-  whole(frames: readonly Frame[]): Buffer | string;
+  whole(frames: readonly Frame[]): WholeBody;
   /** The backend's own error body, if it will do for this client. */
   errorBody(frame: Frame, failure: Failure): Buffer | undefined;
 }

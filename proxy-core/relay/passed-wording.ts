@@ -53,8 +53,8 @@ export class PassedWording implements Wording {
     return errorFrames(this.protocol, failure, this.opened);
   }
 
-  whole(frames: readonly Frame[]): Buffer {
-    return joined(frames.map(({ bytes }) => bytes));
+  whole(frames: readonly Frame[]): Buffer[] {
+    return frames.flatMap(({ bytes, moreBytes = [] }) => [bytes, ...moreBytes]);
   }
 
   errorBody({ bytes, payload }: Frame, failure: Failure): Buffer | undefined {

@@ -1,11 +1,13 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 
+export type WholeBody = Buffer | string | Buffer[];
+
 /** The way back to a client: either `whole`, or `open`, any number of writes, and `end`. */
 export interface Reply {
   readonly started: boolean;
   readonly needsDrain: boolean;
-  whole(status: number, headers: OutgoingHttpHeaders, body: Buffer | string): void;
+  whole(status: number, headers: OutgoingHttpHeaders, body: WholeBody): void;
   open(headers: OutgoingHttpHeaders): void;
   /** `isLast` says that the end is likely to follow at once. */
   write(data: Buffer | string, isLast: boolean): void;
@@ -17,14 +19,17 @@ export function replyWhole(
   response: ServerResponse,
   status: number,
   headers: OutgoingHttpHeaders,
-  body: Buffer | string,
+  body: WholeBody,
 ): void {
+  const parts = [body].flat();
   response.writeHead(status, {
     'content-type': 'application/json',
     ...headers,
-    'content-length': Buffer.byteLength(body),
+    'content-length': parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0),
   });
-  response.end(body);
+  const last = parts.pop();
+  for (const part of parts) response.write(part);
+  response.end(last);
 }
 
 /** Writes this close together are likely to come from one read, and are sent together. */
@@ -47,7 +52,7 @@ export class HttpReply implements Reply {
     return this.socket?.writableNeedDrain ?? false;
   }
 
-  whole(status: number, headers: OutgoingHttpHeaders, body: Buffer | string): void {
+  whole(status: number, headers: OutgoingHttpHeaders, body: WholeBody): void {
     this.started = true;
     replyWhole(this.response, status, headers, body);
   }
@@ -102,8 +107,8 @@ export class KeptReply implements Reply {
   started = false;
   text = '';
 
-  whole(_status: number, _headers: unknown, body: Buffer | string): void {
-    this.write(body);
+  whole(_status: number, _headers: unknown, body: WholeBody): void {
+    this.write(Array.isArray(body) ? Buffer.concat(body) : body);
   }
 
   open(): void {
