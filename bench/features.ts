@@ -17,6 +17,13 @@ const chat = (size: Size): Call => chatCall(CHAT_BYTES[size]);
 const messages = (size: Size): Call => callOf({ ...messagesRequest(SESSIONS[size]), model: 'b/m' }, '/v1/messages');
 const responses = (size: Size): Call => callOf({ ...responsesRequest(SESSIONS[size]), model: 'b/m' }, '/v1/responses');
 
+const CONDUCTED_ELSEWHERE = {
+  TANDEM_BACKENDS: 'b,c',
+  TANDEM_BACKEND_C_KIND: 'vllm',
+  TANDEM_BACKEND_C_ENABLED: 'false',
+  TANDEM_BACKEND_C_HARNESS: 'on',
+};
+
 function selfSignedCertificate(): string {
   const cwd = scratchFolder();
   const args = 'req -x509 -newkey rsa:2048 -nodes -days 1 -keyout key.pem -out cert.pem -subj /CN=bench';
@@ -51,6 +58,7 @@ export async function run(): Promise<void> {
     ],
     [{ TANDEM_BACKEND_B_HARNESS: 'shadow' }, { 'chat, conductor in shadow': chat }],
     [{ TANDEM_BACKEND_B_HARNESS: 'on' }, { 'chat, conductor on': chat, 'Messages, conductor on': messages }],
+    [CONDUCTED_ELSEWHERE, { 'Messages, conductor on for another backend': messages }],
     [{ TANDEM_POOL_1: 'all=b/m' }, { 'chat to a pool': (size) => renamed(chat(size), 'all') }],
     [tls, { 'chat over TLS, both ends counted': chat }],
     [fiftyBackends(engine), { 'chat among 50 backends and 5,000 models': (size) => renamed(chat(size), 'm') }],

@@ -39,6 +39,9 @@ test('a session’s address goes only to a backend that could have been given it
     for (const protocol of PROTOCOLS) expect(await reach(backend, protocol), backend).toEqual([false]);
   }
   expect(await reach('shadow')).toEqual([false]);
+  // As PHP writes it.
+  await proxy.post('/v1/chat/completions', JSON.stringify({ model: 'off/m', messages }).replaceAll('/', '\\/'));
+  expect(engine.requests.at(-1).body.messages[0].content).toContain('/s/none');
 
   await proxy.api('PUT', '/v1/config/backends/box/models/m', { features: { class: 'off' } });
   engine.next({ status: 503, json: {} });

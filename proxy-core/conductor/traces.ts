@@ -26,11 +26,13 @@ export function withoutTraces(kit: PlanKit, source: Source, body: JsonBody, targ
   const planned = backend.harness === 'on' && (endpoint === 'chat' || linkTo(backend).translated.includes(endpoint));
   const getsAddress = planned && resolveFeatures('on', kind.cloud, settings?.features).packages === 'on';
   if (getsAddress) return body;
+  const hasLines = anyOn && !planned && mayHoldLines(body);
+  if (!hasLines && !kit.addresses.mayBeIn(body)) return body;
 
   const blobs = new Blobs();
   const given = blobs.takeFrom(body, historyField(body));
   let json = kit.addresses.withoutTokens(given);
-  if (anyOn && !planned && mayHoldLines(json)) json = withoutLines(kit, source, json, target);
+  if (hasLines) json = withoutLines(kit, source, json, target);
   return json === given ? body : JsonBody.parse(blobs.putInto(json));
 }
 

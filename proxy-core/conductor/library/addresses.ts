@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { modeSchema } from '../../contract/switches';
+import type { JsonBody } from '../../protocols/json-body';
 import type { ConductedTurn } from '../conducted-turn';
 import { StateFile } from '../files/state-file';
 import type { Session } from '../sessions';
@@ -69,6 +70,10 @@ export class SessionAddresses {
 
   get anyValid(): boolean {
     return this.file.value.tokens.some(({ expires_ms }) => expires_ms > Date.now());
+  }
+
+  mayBeIn(body: JsonBody): boolean {
+    return this.anyValid && (body.includes('/s/') || body.includes('/s\\/'));
   }
 
   /** A JSON text in which each session's address is one that belongs to nobody. */

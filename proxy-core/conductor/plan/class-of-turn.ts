@@ -108,7 +108,7 @@ export async function classOfTurn(
 
 function effortDependsOnClass(draft: Draft, settings: RouterSettings): boolean {
   const { turn, request, switches } = draft.conducted;
-  if (!draft.runs('effort') || setsEffort(draft.clientRequest)) return false;
+  if (!draft.runs('effort') || setsEffort(draft.clientSettings)) return false;
   const sent = Object.keys(settings.classes).map((id) =>
     effortFields(turn.target, effortOf(id, switches.preferences, settings), request),
   );

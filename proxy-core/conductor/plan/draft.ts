@@ -16,7 +16,6 @@ export class Draft {
   readonly decisions: PlanDecision[] = [];
   private readonly edits: [number, MessageEdit][] = [];
   private readonly replayed: number[] = [];
-  private asSent: JsonObject | undefined;
 
   /** A compaction may hold the history as a transcript, in a user message. */
   constructor(
@@ -34,12 +33,16 @@ export class Draft {
     });
   }
 
-  /** In the client's own protocol. Translation may have left out what it says. */
-  get clientRequest(): JsonObject {
+  /** The fields besides the history and tools, in the client's own protocol. Translation may have left some out. */
+  get clientSettings(): JsonObject {
     const { turn, request } = this.conducted;
-    if (!turn.translated) return request;
-    this.asSent ??= asObject(parseObject(new Blobs().takeFrom(turn.clientBody, historyField(turn.clientBody))));
-    return this.asSent;
+    return turn.translated ? turn.clientBody.parsedWithout(historyField(turn.clientBody), 'tools') : request;
+  }
+
+  /** The whole of a translated request, as the client sent it. */
+  parseClientRequest(): JsonObject {
+    const { clientBody } = this.conducted.turn;
+    return asObject(parseObject(new Blobs().takeFrom(clientBody, historyField(clientBody))));
   }
 
   get wantsJson(): boolean {

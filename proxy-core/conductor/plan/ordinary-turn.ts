@@ -38,7 +38,7 @@ export class OrdinaryTurn {
     this.replay = new Replay(draft.messages, kit.plans.get(session.owner, session.opening).notes);
     this.before = plan;
     this.index = index;
-    this.words = words && turn.translated ? clientWords(draft.clientRequest) : words;
+    this.words = words && turn.translated ? clientWords(draft.parseClientRequest()) : words;
     const keepsWords = draft.runs('class') && (this.settings.keep_words === 'always' || facts.tools.size > 0);
     this.excerpt = keepsWords ? headAndTail(this.words, EXCERPT_LENGTH) : undefined;
     // A note on an earlier message spoils the backend's cache, unless the client has just done so itself.

@@ -73,7 +73,7 @@ export class Planner {
     const { channel } = switches.preferences;
     if (turn.translated && channel !== 'content' && facts.tools.size === 0) {
       // A script that asked for no reasoning takes the answer's first block for its text.
-      const { reasoning, thinking } = draft.clientRequest;
+      const { reasoning, thinking } = draft.clientSettings;
       if (!reasoning && (asObject(thinking).type ?? 'disabled') === 'disabled') return undefined;
     }
     const { roles, router } = this.kit.documents;

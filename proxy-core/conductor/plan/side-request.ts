@@ -12,7 +12,7 @@ const CAP_FIELDS = ['max_tokens', 'max_completion_tokens'];
 /** Caps a title or the like, and turns its thinking off. */
 export function planSide(draft: Draft, shape: Shape): void {
   const { turn, request, facts } = draft.conducted;
-  const keepsThinking = !shape.thinking_off || hasThinkingBudget(draft.clientRequest);
+  const keepsThinking = !shape.thinking_off || hasThinkingBudget(draft.clientSettings);
   const off = keepsThinking ? {} : thinkingOff(turn.target, facts.tools.size > 0);
   if (Object.keys(off).length > 0 && draft.decide('side', 'turned thinking off')) Object.assign(draft.fields, off);
   // Thinking counts against the cap, and would use it up.

@@ -1,4 +1,5 @@
 import { asObject, type JsonObject } from '../../protocols/json';
+import type { JsonBody } from '../../protocols/json-body';
 
 /** `{}` stands for the line's one detail. Only these are taken out of a history, so a released one must stay. */
 const TEMPLATES = {
@@ -35,8 +36,8 @@ const LINE = new RegExp(`(?:\\n|^|(?<=\\]: ))(?:\\*\\*)?› (?:${KNOWN})(?:\\*\\
 const strip = (text: unknown): unknown =>
   typeof text === 'string' && text.includes('› ') ? text.replace(LINE, '') : text;
 
-/** Whether a JSON text may hold a line. */
-export const mayHoldLines = (json: string): boolean => json.includes('› ') || /\\u203a /i.test(json);
+/** A line's sign is there as it is, or at the end of a Unicode escape. */
+export const mayHoldLines = (body: JsonBody): boolean => ['› ', '203a ', '203A '].some((sign) => body.includes(sign));
 
 /**
  * Takes a message or an item of any protocol, and gives the same object when it holds no line. `keepsReasoning` is for

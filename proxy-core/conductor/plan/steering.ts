@@ -46,7 +46,7 @@ export async function steer(
 
 export function setEffort(kit: PlanKit, draft: Draft, classId: string): EffortLevel | undefined {
   const { turn, request, switches } = draft.conducted;
-  if (!draft.runs('effort') || setsEffort(draft.clientRequest) || setsEffort(request)) return undefined;
+  if (!draft.runs('effort') || setsEffort(draft.clientSettings) || setsEffort(request)) return undefined;
   const effort = effortOf(classId, switches.preferences, kit.documents.router.current.value);
   const fields = effortFields(turn.target, effort, request);
   const what = effort === 'off' ? 'turned thinking off' : `set the effort to ${effort}`;
