@@ -5,7 +5,7 @@ import { SourceMap } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Contender } from './contest';
-import { chatCall, requestsPerSecond } from './load';
+import { type Call, chatCall, pacedCall, requestsPerSecond } from './load';
 import { type Served, scratchFolder, startEngine, startOurs } from './processes';
 
 const WARM_MS = 4000;
@@ -57,27 +57,29 @@ function sharesOf({ nodes, samples = [], timeDeltas = [] }: Profiler.Profile): R
   return Object.fromEntries([...new Set(busy)].sort().map((part) => [part, shareOf(part)]));
 }
 
-async function profile(engine: Served, bytes: number): Promise<Record<string, number>> {
+async function profile(engine: Served, call: Call, clients = 1): Promise<Record<string, number>> {
   const folder = scratchFolder();
   const program = ['--cpu-prof', '--cpu-prof-interval=200', `--cpu-prof-dir=${folder}`, `${BUILD}/main/cli.js`];
   const ours = new Contender('ours', await startOurs(engine, {}, undefined, program));
   await requestsPerSecond(ours.client, chatCall(1024), 16, WARM_MS);
-  await requestsPerSecond(ours.client, chatCall(bytes, { user: 'paced:1x1' }), 1, WARM_MS / 4 + SAMPLED_MS);
+  await requestsPerSecond(ours.client, call, clients, WARM_MS / 4 + SAMPLED_MS);
   await ours.stop();
   // The name's last numbers but one are the thread's, and the relay's is 0.
   const file = readdirSync(folder).find((name) => /\.0\.\d+\.cpuprofile$/.test(name)) ?? '';
   return sharesOf(JSON.parse(readFileSync(join(folder, file), 'utf8')));
 }
 
-/** Where the relay's thread spends its busy time, in percent, with one request at a time. */
+/** Where the relay's thread spends its busy time, in percent, with one request at a time, and with 64 streams. */
 export async function run(): Promise<void> {
   execFileSync('npx', ['electron-vite', 'build', '--mode', 'main', '--sourcemap', '--outDir', BUILD], {
     stdio: 'ignore',
   });
   const engine = await startEngine();
-  const [small, large] = [await profile(engine, 1024), await profile(engine, 400 * 1024)];
-  console.table(
-    Object.fromEntries(Object.keys(small).map((part) => [part, { '1 KB': small[part], '400 KB': large[part] }])),
-  );
+  const ahead = { user: 'paced:1x1' };
+  const small = await profile(engine, chatCall(1024, ahead));
+  const large = await profile(engine, chatCall(400 * 1024, ahead));
+  const frames = await profile(engine, pacedCall(100, 20), 64);
+  const rowOf = (part: string) => ({ '1 KB': small[part], '400 KB': large[part], frames: frames[part] });
+  console.table(Object.fromEntries(Object.keys(small).map((part) => [part, rowOf(part)])));
   await engine.stop();
 }

@@ -32,7 +32,9 @@ test('whatever a backend sends is read or refused, and gives no count that is no
   const holds = fc.property(answers, ([endpoint, streamed, payloads]) => {
     const reader = new AnswerReader(200, {}, endpoint, streamed, 'backend-key');
     try {
-      const frames = reader.push(Buffer.from(streamed ? payloads.map(sseData).join('') : JSON.stringify(payloads[0])));
+      const frames = [];
+      const bytes = Buffer.from(streamed ? payloads.map(sseData).join('') : JSON.stringify(payloads[0]));
+      reader.push(bytes, (frame) => frames.push(frame));
       for (const { counts } of [...frames, reader.end()].flatMap((frame) => frame?.events ?? [])) {
         for (const count of Object.values(counts ?? {}))
           expect(Number.isSafeInteger(count ?? 0) && count !== -1).toBe(true);

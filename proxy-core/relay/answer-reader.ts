@@ -44,7 +44,8 @@ export class AnswerReader {
     this.decoder = ENDPOINT_FACTS[endpoint].newDecoder();
   }
 
-  push(chunk: Buffer): Frame[] {
+  /** Hands on each frame as soon as it is decoded. */
+  push(chunk: Buffer, take: (frame: Frame) => void): void {
     if (this.splitter.pendingBytes > MAX_FRAME_BYTES) {
       throw refuse('answer_too_large', 'The backend sent a single frame of more than 64 MiB.');
     }
@@ -54,12 +55,12 @@ export class AnswerReader {
       this.chunks.push(chunk);
       this.embeddings?.push(chunk);
       this.size += chunk.length;
-      return [];
+      return;
     }
-    const frames = this.splitter.push(chunk).map((bytes) => this.eventFrame(bytes));
+    const events = this.splitter.push(chunk);
     // A stream that nobody asked for may have to be gathered into one answer.
-    if (!this.askedForStream) this.size += chunk.length + frames.length * FRAME_OVERHEAD;
-    return frames;
+    if (!this.askedForStream) this.size += chunk.length + events.length * FRAME_OVERHEAD;
+    for (const bytes of events) take(this.eventFrame(bytes));
   }
 
   /** The whole of an answer that was not streamed, or what followed a stream's last blank line. */

@@ -37,6 +37,8 @@ export class Attempt implements UpstreamListener {
   /** The frame or body that stated a failure which no listener has seen. */
   errorFrame: Frame | undefined;
   delivered = false;
+  /** Whether its first output is worth a write of its own, ahead of the rest of the same read. */
+  hurries = false;
   /** How long the first output spent inside the proxy. */
   firstOutputDelay: number | undefined;
   /** The id by which the engine's plugin will name it. */
@@ -88,10 +90,14 @@ export class Attempt implements UpstreamListener {
 
   data(chunk: Buffer, at: number): void {
     try {
-      const frames = this.answer?.push(chunk) ?? [];
-      if (frames.length === 0) return;
-      for (const frame of frames) this.read(frame, at);
-      this.pass(frames, at);
+      const frames: Frame[] = [];
+      this.answer?.push(chunk, (frame) => {
+        const hurries = this.hurries && this.meter.outputFrames === 0;
+        this.read(frame, at);
+        frames.push(frame);
+        if (hurries && this.meter.outputFrames > 0) this.pass(frames.splice(0), at);
+      });
+      if (frames.length > 0 && this.settle) this.pass(frames, at);
     } catch (error) {
       this.finish('failed', toFailure(error));
     }
@@ -125,7 +131,7 @@ export class Attempt implements UpstreamListener {
       this.meter.failure.retryAfterSeconds = readRetryAfter(this.answer?.headers ?? {});
       if (!this.delivered) this.errorFrame = frame;
     }
-    if (!this.answer?.streamed) return;
+    if (!this.answer?.streamed || !this.settle) return;
     // A Responses stream opens before the prompt has been read, which is what the first-byte timeout is for.
     if (this.meter.outputFrames > 0 || (frame.payload && this.endpoint !== 'responses')) this.call?.expectFrames(at);
     this.sawLastFrame ||= isLastFrame(frame);

@@ -65,7 +65,7 @@ test.each([
   const reader = new AnswerReader(200, { 'content-type': type }, 'chat', asked);
   const chunk = Buffer.alloc(1024 * 1024, filling);
   expect(() => {
-    for (let mebibytes = 0; mebibytes < 260; mebibytes++) reader.push(chunk);
+    for (let mebibytes = 0; mebibytes < 260; mebibytes++) reader.push(chunk, () => {});
   }).toThrow(cause);
 });
 

@@ -83,7 +83,9 @@ describe.skipIf(!folder)('answers recorded from real services', () => {
     for (const { file, bytes, stream, protocol, status, expect: wanted } of recordings) {
       const decodesRight = fc.property(sizes, (readSizes) => {
         const reader = new AnswerReader(status, {}, protocol, stream);
-        const frames = [...cut(bytes, readSizes).flatMap((piece) => reader.push(piece)), reader.end()].filter(Boolean);
+        const read = [];
+        for (const piece of cut(bytes, readSizes)) reader.push(piece, (frame) => read.push(frame));
+        const frames = [...read, reader.end()].filter(Boolean);
         expect(Buffer.concat(frames.map((frame) => frame.bytes)).equals(bytes), file).toBe(true);
 
         const events = frames.flatMap((frame) => frame.events);
