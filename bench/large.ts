@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { messagesRequest } from '../proxy-core/testing/agent-requests';
 import { Contender } from './contest';
 import { type Call, callOf, median, pacedCall, rounded } from './load';
 import { peakMegabytes, startEngine, startOurs, startPipe } from './processes';
@@ -15,6 +16,8 @@ const imageBlock = (megabytes: number): Call => {
   const source = { type: 'base64', media_type: 'image/png', data: base64(megabytes) };
   return callOf({ max_tokens: 9, messages: user([{ type: 'image', source }]) }, '/v1/messages');
 };
+const session = (turns: number): Call =>
+  callOf({ ...messagesRequest({ turns, tools: 20 }), model: 'b/m' }, '/v1/messages');
 const embeddings = (count: number): Call => callOf({ stream: false, input: `embed:${count}` }, '/v1/embeddings');
 const longCall = (bytes: number): Call =>
   callOf({ messages: user(`call:${bytes}`), tools: [{ type: 'function', function: WRITE }] });
@@ -23,6 +26,8 @@ const CASES: [string, NodeJS.ProcessEnv, Call, Call][] = [
   ['image of 20 MB', {}, image(2), image(20)],
   ['the same, translated', { TANDEM_BACKEND_B_PROTOCOLS: 'translate' }, imageBlock(2), imageBlock(20)],
   ['the same, conductor on', { TANDEM_BACKEND_B_HARNESS: 'on' }, image(2), image(20)],
+  ['text of 4 MB, translated', { TANDEM_BACKEND_B_PROTOCOLS: 'translate' }, session(107), session(1100)],
+  ['the same text, conductor on', { TANDEM_BACKEND_B_HARNESS: 'on' }, session(107), session(1100)],
   ['1,000 embeddings, 32 MB', {}, embeddings(100), embeddings(1000)],
   ['tool call of 1 MB', {}, longCall(100_000), longCall(1_000_000)],
   ['the same call, conductor on', { TANDEM_BACKEND_B_HARNESS: 'on' }, longCall(100_000), longCall(1_000_000)],

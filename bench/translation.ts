@@ -6,6 +6,7 @@ import { translateResponses } from '../proxy-core/protocols/responses/translate'
 import { messagesRequest, responsesRequest } from '../proxy-core/testing/agent-requests';
 import { DONE, delta, finish, usageFrame } from '../proxy-core/testing/chat-frames';
 import { FakeEngine, type Step } from '../proxy-core/testing/fake-engine';
+import { atOnce } from '../proxy-core/testing/translated';
 import { median, rounded } from './load';
 import { cpuMicros, type Served, startOurs } from './processes';
 
@@ -27,7 +28,7 @@ function requestCosts() {
     const body = JsonBody.parse(bytes);
     const rounds = Array.from({ length: 300 }, () => ({
       bare: elapsedMs(() => Buffer.from(JSON.stringify(JSON.parse(bytes.toString())))),
-      translated: elapsedMs(() => translate(body, target)),
+      translated: elapsedMs(() => atOnce(translate(body, target))),
     }));
     const bare = median(rounds.map((round) => round.bare));
     const translated = median(rounds.map((round) => round.translated));

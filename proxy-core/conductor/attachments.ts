@@ -1,9 +1,9 @@
+import { inSlices, pauseIfLarge } from '../base/slices';
 import { type JsonObject, parseObject } from '../protocols/json';
 import { type JsonBody, JsonIntake } from '../protocols/json-body';
 import { joined } from '../protocols/pieces';
 import { Blobs } from '../protocols/pivot/blobs';
 import type { RelayedTurn, Turn } from './port';
-import { inSlices, pauseIfLarge } from './slices';
 
 export interface Unpacked {
   turn: Turn;

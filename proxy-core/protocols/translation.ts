@@ -1,3 +1,4 @@
+import type { Steps } from '../base/slices';
 import type { AnswerEvent } from './events';
 import type { Failure } from './failure';
 import type { JsonBody } from './json-body';
@@ -58,5 +59,5 @@ export interface Translation {
   encodeWhole(events: readonly AnswerEvent[]): string;
 }
 
-/** Throws a `Refusal` for what cannot be translated. */
-export type Translate = (body: JsonBody, target: TranslationTarget) => Translation;
+/** Each step is one pass over the body. Throws a `Refusal` for what cannot be translated. */
+export type Translate = (body: JsonBody, target: TranslationTarget) => Steps<Translation>;

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { type Link, linkTo } from '../backends/link';
 import type { Target } from '../backends/target';
+import { resultOf } from '../base/slices';
 import type { Endpoint } from '../contract/kind';
 import { ENDPOINT_FACTS } from '../protocols/endpoints';
 import { Refusal } from '../protocols/failure';
@@ -24,8 +25,8 @@ export interface Prepared extends Destination {
 const ONLY_USAGE = '{"include_usage":true}';
 const ANTHROPIC_HEADERS = ['anthropic-version', 'anthropic-beta'];
 
-/** Throws a `Refusal` when the backend cannot take the request. */
-export function prepare(arrival: Arrival, request: ClientRequest, target: Target): Prepared {
+/** Only a translation takes time. Throws a `Refusal` when the backend cannot take the request. */
+export function prepare(arrival: Arrival, request: ClientRequest, target: Target): Prepared | Promise<Prepared> {
   const { backend, kind, model } = target;
   const link = linkTo(backend);
   const translated = link.translated.includes(arrival.endpoint);
@@ -43,9 +44,10 @@ export function prepare(arrival: Arrival, request: ClientRequest, target: Target
   if (translated) {
     const translate = arrival.endpoint === 'messages' ? translateMessages : translateResponses;
     const { dialect, continuation } = kind;
-    const translation = translate(request.body, { model, dialect, continuation, askUsage });
-    const wording = new TranslatedWording(translation, request.stream);
-    return { target, endpoint, path, headers, body: translation.body, wording, notes: translation.notes };
+    return resultOf(translate(request.body, { model, dialect, continuation, askUsage })).then((translation) => {
+      const wording = new TranslatedWording(translation, request.stream);
+      return { target, endpoint, path, headers, body: translation.body, wording, notes: translation.notes };
+    });
   }
 
   const { protocol, hasUsageFlag } = ENDPOINT_FACTS[endpoint];

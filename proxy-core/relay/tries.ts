@@ -86,7 +86,8 @@ export class Tries {
     try {
       const refusal = purpose === 'fallback' && forbidden(arrival.caller, target);
       if (refusal) throw new Refusal(refusal);
-      prepared = prepare(arrival, this.requestFor(target), target);
+      const made = prepare(arrival, this.requestFor(target), target);
+      prepared = made instanceof Promise ? await made : made;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return skip(exchange, { target, endpoint: arrival.endpoint }, purpose, error.failure).failure;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { inSlices } from '../../base/slices';
 import type { FileProblem } from '../../contract/memory';
-import { inSlices } from '../slices';
 import { causeOf } from './cause';
 
 const LARGEST_FILE_BYTES = 256 * 1024;

@@ -1,6 +1,7 @@
 /// <reference types="vite/client" />
+
+import { inSlices } from '../../base/slices';
 import type { Skill } from '../../contract/library';
-import { inSlices } from '../slices';
 import { readSkill } from './skill-file';
 
 export async function shippedSkills(): Promise<Skill[]> {

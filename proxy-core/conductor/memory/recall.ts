@@ -1,5 +1,5 @@
+import { inSlices } from '../../base/slices';
 import { isRule, NOTE_LIMITS, type Note } from '../../contract/memory';
-import { inSlices } from '../slices';
 import { wholeCharacters } from '../text/excerpts';
 import { CHARACTERS_PER_TOKEN } from '../text/tokens';
 import { appliesTo, type Place } from './place';

@@ -1,9 +1,9 @@
+import { inSlices } from '../../base/slices';
 import type { AnswerEvent, Frame } from '../../protocols/events';
 import { asArray, type JsonObject } from '../../protocols/json';
 import { DONE } from '../../protocols/sse';
 import { choiceOf, deltaOf, has, textOf, toFrame, withChoice } from '../chunks';
 import type { Turn } from '../port';
-import { inSlices } from '../slices';
 import { chatCalls } from './calls';
 import type { Delivery, Reading, Replacement } from './reading';
 import type { Usage } from './usage-sum';

@@ -1,8 +1,8 @@
+import { pauseIfLarge } from '../../base/slices';
 import type { Shape } from '../../contract/plan';
 import { asArray, asObject } from '../../protocols/json';
 import type { ConductedTurn, Opening } from '../conducted-turn';
 import { roleTarget } from '../roles';
-import { pauseIfLarge } from '../slices';
 import { planAside } from './aside';
 import { Draft } from './draft';
 import { narratorFor } from './narrator';

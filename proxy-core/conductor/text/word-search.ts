@@ -1,5 +1,5 @@
 import type MiniSearch from 'minisearch';
-import { inSlices } from '../slices';
+import { inSlices } from '../../base/slices';
 import { wordsOf } from './words';
 
 const MOST_QUERY_WORDS = 200;

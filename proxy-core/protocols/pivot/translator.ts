@@ -14,12 +14,18 @@ type ReadRequest = (
 ) => { settings: Settings; writerFor(answer: Answer): AnswerWriter };
 
 export function translator(historyField: string, read: ReadRequest): Translate {
-  return (sent, target) => {
+  return function* (sent, target) {
     const draft = new ChatDraft(target);
     const blobs = new Blobs();
-    const request = parseRequest(blobs.takeFrom(sent, historyField));
+    const given = blobs.takeFrom(sent, historyField);
+    yield;
+    const request = parseRequest(given);
+    yield;
     const { settings, writerFor } = read(request, draft);
-    const body = blobs.putInto(draft.encode(request, settings));
+    yield;
+    const json = draft.encode(request, settings);
+    yield;
+    const body = blobs.putInto(json);
     // An answer may stream for minutes, and must not keep the parsed history alive.
     const { tools } = draft;
     const { callIds } = draft.history;

@@ -15,6 +15,20 @@ export async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) =
   }
 }
 
+/** Work that yields wherever it can be left for a moment. */
+export type Steps<Result> = Generator<void, Result, void>;
+
+/** Takes the steps to their end, and lets other streams run in between. */
+export async function resultOf<Result>(steps: Steps<Result>): Promise<Result> {
+  for (let since = performance.now(); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() - since <= SLICE_MS) continue;
+    await setImmediate();
+    since = performance.now();
+  }
+}
+
 /** Lets other streams run between two passes over a large body. */
 export async function pauseIfLarge(body: Buffer): Promise<void> {
   if (body.length > LARGE_BYTES) await setImmediate();
