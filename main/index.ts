@@ -27,9 +27,13 @@ async function run(): Promise<void> {
     return app.quit();
   }
   // The core starts on its own thread while Chromium does on this one.
-  const link = new CoreLink(
-    async () => (await attachToOwner(dataDir)) ?? hostCore({ flags, useKeychain: keychain, dashboardDir: SCREENS_DIR }),
-  );
+  const link = new CoreLink(async () => {
+    const owner = await attachToOwner(dataDir);
+    if (!owner) return hostCore({ flags, useKeychain: keychain, dashboardDir: SCREENS_DIR });
+    // A hosted core checks the variables itself. Here a bad one would show only once the owner has left.
+    (await import('../proxy-core/config/startup')).readStartup(flags, process.env);
+    return owner;
+  });
   registerAppScheme();
   await app.whenReady();
 

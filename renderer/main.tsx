@@ -10,7 +10,7 @@ import { preloadFirstScreen } from './shell/screens';
 import { followTheme } from './ui/theme';
 
 followTheme();
-// Else each would be asked for only once the one before it had been drawn.
+// Else the screen's code would be asked for only after the configuration, and that only after the first draw.
 preloadConfig();
 preloadFirstScreen();
 
