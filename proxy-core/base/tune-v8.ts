@@ -11,13 +11,14 @@ export function tuneV8(): void {
   // keeps its buffers until a full collection.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // Left to itself, V8 optimises the way of a request after some thousands of them, which is days of one person's use.
-  const countsBytecode = process.versions.v8.startsWith('11.3.');
-  setFlagsFromString(countsBytecode ? '--interrupt-budget=10000' : '--invocation-count-for-turbofan=400');
+  const isNode20 = process.versions.v8.startsWith('11.3.');
+  setFlagsFromString(isNode20 ? '--interrupt-budget=10000' : '--invocation-count-for-turbofan=400');
 }
 
 /**
  * Before version 12, V8 optimises WebAssembly such as undici's parser on its first use. That takes 150 ms of CPU, which
- * a start competes with and an exit waits for. What the first call's `work` makes is optimised later.
+ * a start competes with and an exit waits for. A module that the first call's `work` instantiates waits
+ * for some dozens of requests instead.
  */
 export function withPatientWasm<Result>(work: () => Result): Result {
   if (!wasmIsEager) return work();

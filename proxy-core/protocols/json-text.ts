@@ -5,7 +5,7 @@ import { Fault, InString, STEPS, STRING_STATES } from './json-grammar';
 
 /** A state is a shift, and a pair's entry holds the next state for each. JavaScript reads only five bits of a shift. */
 const BITS = 5;
-/** Every entry is negative, so this shift leads to itself. */
+/** Every entry is negative, so this shift gives -1, whose low five bits are this shift again. */
 const STOPPED = 31;
 const BLOCK = 16;
 
@@ -34,7 +34,10 @@ function pairTable(): Int32Array {
 const afterWord = (table: Int32Array, word: number, shift: number): number =>
   (table[word >>> 16] ?? -1) >> ((table[word & 0xffff] ?? -1) >> shift);
 
-/** From a place inside a string and outside an escape, a later such place, close to the string's or the bytes' end. */
+/**
+ * Starts inside a string and outside an escape, and returns the last edge of a block that is so too. Where escapes lie
+ * across all later edges, the next call starts at another of the 16 offsets, so the time stays linear.
+ */
 export function pastText(bytes: DataView, from: number, length: number): number {
   const table = AFTER_PAIR;
   const last = length - BLOCK;

@@ -1,7 +1,8 @@
-import { connect } from 'node:net';
+import { connect, Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { DONE, delta, finish } from '../testing/chat-frames';
+import { HANG } from '../testing/fake-engine';
 import { ASK, ASK_STREAM, CHAT, oneBackend } from '../testing/one-backend';
 
 test('a full batch of embeddings passes and is counted', async () => {
@@ -45,4 +46,18 @@ test('a client of HTTP/1.0, as nginx is by default, gets a stream without chunks
   const socket = connect(Number(new URL(proxy.url).port), '127.0.0.1');
   socket.write(`POST ${CHAT} HTTP/1.0\r\nhost: localhost\r\ncontent-length: ${body.length}\r\n\r\n${body}`);
   expect((await text(socket)).split('\r\n\r\n')[1]).toBe(frames.join(''));
+});
+
+test('a flood of small frames is passed on as fast as it is read, and does not pile up', async () => {
+  const frame = delta({ content: 'word '.repeat(60) });
+  const frames = [...Array(10_000).fill(frame), finish('stop') + DONE];
+  const chunks = [...frames, ''].map((each) => `${each.length.toString(16)}\r\n${each}\r\n`).join('');
+  const { engine, proxy } = await oneBackend();
+  engine.next({ steps: [(response) => void response.socket.end(chunks), HANG] });
+  // undici puts back what it has read and may not yet pass on.
+  const putBack = vi.spyOn(Socket.prototype, 'unshift');
+  onTestFinished(() => putBack.mockRestore());
+  const response = await proxy.post(CHAT, ASK_STREAM);
+  expect((await response.text()) === frames.join('')).toBe(true);
+  expect(Math.max(...putBack.mock.calls.map(([bytes]) => bytes.length))).toBeLessThan(1024 * 1024);
 });

@@ -74,12 +74,15 @@ export class HttpReply implements Reply {
     const isFirst = wroteAt === 0;
     if (isFirst) {
       socket.cork();
-      this.response.flushHeaders();
+      // This sends the head. `flushHeaders` would encode it as UTF-8.
+      this.response.write('', 'latin1');
     }
     if (!this.chunked || data.length === 0) socket.write(data);
     else if (typeof data === 'string') socket.write(chunk(data, Buffer.byteLength(data)));
     else socket.write(chunk(data.toString('latin1'), data.length), 'latin1');
     if (isFirst) socket.uncork();
+    // Held until the next turn, a full buffer would pass less in each turn than is read in it.
+    if (socket.writableNeedDrain) socket.uncork();
   }
 
   end(data: string): void {

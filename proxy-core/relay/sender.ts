@@ -52,7 +52,7 @@ export class Sender {
     const attempt = new Attempt(exchange, target, endpoint, purpose);
     exchange.attempts.push(attempt);
     const { origin, timeouts } = linkTo(backend);
-    // Among other requests, that write would cost them more time than it saves this one.
+    // Beside others to this backend, an early write would cost them more time than it saves this one.
     attempt.hurries = !this.inflight.get(backend.id);
     this.count(backend.id, 1);
     const message = { origin, path, method: 'POST' as const, headers, body, timeouts };
