@@ -41,11 +41,11 @@ async function run(): Promise<void> {
   serveAppScheme(SCREENS_DIR, link.api);
   serveBridge(dataDir, flags.demo ? DEMO_LOGIN_ITEM : loginItem(flagsAtLogin(dataDir, flags)));
   installAppMenu();
+  giveNotices(link);
   // Before the tray, so that the page's process starts meanwhile.
   if (startedAtLogin()) app.dock?.hide();
   else showWindow();
   new AppTray(link);
-  giveNotices(link);
   drainBeforeQuit(link);
 
   app.on('second-instance', () => showWindow());
