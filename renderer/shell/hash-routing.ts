@@ -19,6 +19,8 @@ function useHashParts(): { path: string; search: string } {
 }
 
 function navigate(to: string, { replace = false } = {}): void {
+  // A redirect must not overwrite a newer address whose event is still on its way.
+  if (replace && addressed() !== useShown.getState()) return;
   void leaveFor(to, () => {
     history[replace ? 'replaceState' : 'pushState'](null, '', `#${to}`);
     showAddressed();
