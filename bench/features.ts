@@ -20,6 +20,7 @@ const responses = (size: Size): Call => callOf({ ...responsesRequest(SESSIONS[si
 const CONDUCTED_ELSEWHERE = {
   TANDEM_BACKENDS: 'b,c',
   TANDEM_BACKEND_C_KIND: 'vllm',
+  TANDEM_BACKEND_C_URL: 'http://127.0.0.1:9/v1',
   TANDEM_BACKEND_C_ENABLED: 'false',
   TANDEM_BACKEND_C_HARNESS: 'on',
 };
