@@ -4,15 +4,14 @@ const SLICE_MS = 2;
 const LARGE_BYTES = 1024 * 1024;
 
 /** Works through a long list, and lets other streams run in between. */
-export async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {
-  let since = performance.now();
-  for (const item of items) {
-    if (performance.now() - since > SLICE_MS) {
-      await setImmediate();
-      since = performance.now();
+export function inSlices<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {
+  function* steps(): Steps<void> {
+    for (const item of items) {
+      yield;
+      work(item);
     }
-    work(item);
   }
+  return resultOf(steps());
 }
 
 /** Work that yields wherever it can be left for a moment. */
